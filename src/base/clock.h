@@ -1,0 +1,15 @@
+#ifndef RT_BASE_CLOCK_H
+#define RT_BASE_CLOCK_H
+
+#include <stdint.h>
+#include <time.h>
+
+/* Nanoseconds on a clock that never steps. */
+static inline int64_t rt_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+#endif

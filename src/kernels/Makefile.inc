@@ -1,0 +1,1 @@
+libcore_la_SOURCES += src/kernels/ops.c src/kernels/ops.h src/kernels/reduce.h

@@ -1,0 +1,10 @@
+# Unit tests: tests/unit/NAME.c builds to the cmocka program tests/unit/NAME.
+LDADD = libapp.la $(CMOCKA_LIBS)
+TESTS += $(unit_tests)
+check_PROGRAMS += $(unit_tests)
+AM_TESTS_ENVIRONMENT = REDTUNE_TEST_DATA="$${REDTUNE_TEST_DATA:-$(abs_top_srcdir)/../shared/data}"; \
+	export REDTUNE_TEST_DATA;
+
+unit_tests =
+unit_tests += tests/unit/test_problem
+EXTRA_DIST += tests/unit/unit.h
