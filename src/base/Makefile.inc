@@ -5,3 +5,4 @@ libcore_la_SOURCES += src/base/isa.h
 libcore_la_SOURCES += src/base/parallel.c src/base/parallel.h
 libcore_la_SOURCES += src/base/random.h
 libcore_la_SOURCES += src/base/util.h
+libapp_la_SOURCES += src/base/log.c src/base/log.h src/base/printable.h
