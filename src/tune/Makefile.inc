@@ -1,0 +1,1 @@
+libapp_la_SOURCES += src/tune/tune.h
