@@ -8,3 +8,4 @@ AM_TESTS_ENVIRONMENT = REDTUNE_TEST_DATA="$${REDTUNE_TEST_DATA:-$(abs_top_srcdir
 unit_tests =
 unit_tests += tests/unit/test_problem
 EXTRA_DIST += tests/unit/unit.h
+EXTRA_DIST += tests/system/conftest.py tests/system/harness.py
