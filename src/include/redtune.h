@@ -88,6 +88,31 @@ REDTUNE_API redtune_moments redtune_moments_merge(redtune_moments a, redtune_mom
 /* m2 / (count - correction), or NaN if count <= correction. */
 REDTUNE_API double redtune_moments_variance(redtune_moments state, double correction);
 
+/* Tuned configs. The library's first call loads the file that $REDTUNE_RESULTS names, and from then
+ * on each problem met without a result is appended, once, to the file that $REDTUNE_UNTUNED names.
+ */
+
+/* Replaces the loaded results with those of the file whose validators match this machine; NULL
+ * unloads them. On failure nothing changes. Other threads may be reducing meanwhile. */
+REDTUNE_API redtune_status redtune_load_results(const char *path);
+
+typedef enum {
+    REDTUNE_SOURCE_DEFAULT,
+    REDTUNE_SOURCE_NEAREST,
+    REDTUNE_SOURCE_TUNED
+} redtune_source;
+
+typedef struct {
+    redtune_source source;
+    redtune_config config;       /* every field set; variant is never freed */
+    size_t outer, length, inner; /* the shape that the config was tuned for; 0 for the default */
+    char reason[768];            /* one line, which names a bad file's fault or what mismatched */
+} redtune_choice;
+
+/* Tells which config a call with a NULL config gets, and why. op is a name such as "var_mean";
+ * x.data is not read. For group_norm pass the shape (N x groups) x (C / groups) x HW. */
+REDTUNE_API redtune_status redtune_explain(const char *op, redtune_array x, redtune_choice *choice);
+
 #ifdef __cplusplus
 }
 #endif
