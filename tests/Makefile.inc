@@ -9,3 +9,5 @@ unit_tests =
 unit_tests += tests/unit/test_problem
 EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += tests/system/conftest.py tests/system/harness.py
+unit_tests += tests/unit/test_reference
+tests_unit_test_reference_LDADD = $(LDADD) $(MPFR_LIBS)
