@@ -6,3 +6,8 @@ libcore_la_SOURCES += src/base/parallel.c src/base/parallel.h
 libcore_la_SOURCES += src/base/random.h
 libcore_la_SOURCES += src/base/util.h
 libapp_la_SOURCES += src/base/log.c src/base/log.h src/base/printable.h
+libapp_la_SOURCES += src/base/embedded.h
+EXTRA_DIST += scripts/embed
+# In a rule for a C file: $(EMBED) TABLE FILE... $(EMBED_OUTPUT)
+EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/embed
+EMBED_OUTPUT = >$@.tmp && mv $@.tmp $@
