@@ -11,3 +11,5 @@ EXTRA_DIST += scripts/embed
 # In a rule for a C file: $(EMBED) TABLE FILE... $(EMBED_OUTPUT)
 EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/embed
 EMBED_OUTPUT = >$@.tmp && mv $@.tmp $@
+libcore_la_SOURCES += src/base/ascii.h
+libapp_la_SOURCES += src/base/file.c src/base/file.h

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum { RT_CACHE_LEVELS = 3, RT_MAX_CORE_KINDS = 8, RT_MODEL_SIZE = 128 };
+enum { RT_TYPICAL_L1_BYTES = 32 << 10, RT_TYPICAL_L2_BYTES = 512 << 10 };
 
 /* One level of data cache. All 0 where the level is missing or its size is unknown. */
 typedef struct {

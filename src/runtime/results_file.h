@@ -16,6 +16,10 @@
 
 #include <stdio.h>
 
+#define RT_RESULTS_FORMAT "v1"
+#define RT_PLUGIN_KEY_PREFIX "PLUGIN_"
+#define RT_PLUGIN_HASH_PREFIX "hash_" /* keeps a spreadsheet from seeing a number in 5e10 */
+
 enum {
     RT_PLUGIN_HASH_SIZE = 72,
     RT_RESULTS_ROW_SIZE = 320,
