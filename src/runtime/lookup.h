@@ -1,5 +1,5 @@
 /* What the library's calls run with. The first use discovers the machine and reads the environment.
- * After that nothing here locks, except to record a problem as untuned for the first time. */
+ * After that a problem met recently takes no lock and writes no shared memory. */
 #ifndef RT_RUNTIME_LOOKUP_H
 #define RT_RUNTIME_LOOKUP_H
 

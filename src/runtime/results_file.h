@@ -7,7 +7,8 @@
  *     my_sum_f32,1x65536x1,chunk512_threads1_plain,0.0112
  *
  * Files may be joined, so each block of validators opens a section of its own. A PLUGIN_ row may
- * stand anywhere in a section before its kernel's results, and bears on those alone. */
+ * stand anywhere in a section before its kernel's results, and bears on those alone. A CONDITIONS
+ * row bears on the results below it in its section. Neither is a validator of the machine. */
 #ifndef RT_RUNTIME_RESULTS_FILE_H
 #define RT_RUNTIME_RESULTS_FILE_H
 
@@ -22,6 +23,7 @@
 
 enum {
     RT_PLUGIN_HASH_SIZE = 72,
+    RT_CONDITIONS_SIZE = 96,
     RT_RESULTS_ROW_SIZE = 320,
     RT_RESULTS_HEAD_SIZE = (RT_MAX_VALIDATORS + 1) * RT_RESULTS_ROW_SIZE,
 };
@@ -30,6 +32,7 @@ typedef struct {
     char kernel[RT_NAME_SIZE]; /* an op's name or a plug-in's */
     rt_problem problem;        /* op is RT_OP_COUNT for a plug-in: the file does not say */
     char plugin_hash[RT_PLUGIN_HASH_SIZE]; /* letters and digits; empty for a built-in op */
+    char conditions[RT_CONDITIONS_SIZE];   /* of the tuning, in lower case; empty if not stated */
     rt_named_config config;
     double time_ns; /* positive and finite */
 } rt_result_row;

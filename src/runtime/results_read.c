@@ -23,6 +23,7 @@ typedef struct {
     enum { BEFORE_ANY, IN_HEAD, IN_ROWS } place;
     bool has_format;
     rt_validators validators;
+    char conditions[RT_CONDITIONS_SIZE];
     size_t plugin_count;
     plugin plugins[MAX_PLUGINS];
     /* A line that is no row of ours passes as a title if the start of a file follows it. */
@@ -73,6 +74,7 @@ static bool begin_section(reader *in)
         return false;
     in->place = IN_HEAD;
     in->has_format = false;
+    in->conditions[0] = '\0';
     in->validators.count = in->plugin_count = in->stray_line = 0;
     return true;
 }
@@ -111,7 +113,9 @@ static bool take_validator(reader *in)
                    in->cells.count);
     bool is_format = rt_ascii_same(key, "FORMAT");
     bool is_plugin = starts_with(key, RT_PLUGIN_KEY_PREFIX);
-    bool begins = in->place == BEFORE_ANY || (in->place == IN_ROWS && !is_plugin) ||
+    bool is_conditions = rt_ascii_same(key, "CONDITIONS");
+    bool begins = in->place == BEFORE_ANY ||
+                  (in->place == IN_ROWS && !is_plugin && !is_conditions) ||
                   (is_format && in->has_format);
     if (begins && !begin_section(in))
         return false;
@@ -119,6 +123,9 @@ static bool take_validator(reader *in)
         return refuse_stray(in);
     if (is_plugin)
         return take_plugin(in, key + strlen(RT_PLUGIN_KEY_PREFIX), value);
+    if (is_conditions)
+        return copy_lower(in->conditions, sizeof in->conditions, value, strlen(value)) ||
+               bad(in, "CONDITIONS is longer than %d characters", RT_CONDITIONS_SIZE - 1);
     if (!is_format)
         return rt_validators_add(&in->validators, key, value, in->error);
     in->has_format = true;
@@ -175,6 +182,7 @@ static bool take_row(reader *in)
     if (count != 2 && count != 4)
         return bad(in, "a problem has 2 cells (op_dtype, shape), not %zu", count);
     rt_result_row row = {0};
+    memcpy(row.conditions, in->conditions, sizeof row.conditions);
     return parse_problem(in, &row) && (!wants_results || parse_outcome(in, &row)) &&
            in->visitor->row(in->visitor->context, &row, in->error);
 }

@@ -51,7 +51,8 @@ bool rt_validators_add(rt_validators *validators, const char *key, const char *v
     if (!make_key(key, row.key))
         return rt_fail(error, RT_ERROR_INVALID,
                        "bad validator name '%.64s'; use a letter, then letters, digits or _", key);
-    if (strcmp(row.key, "FORMAT") == 0 || strncmp(row.key, "PLUGIN_", strlen("PLUGIN_")) == 0)
+    if (strcmp(row.key, "FORMAT") == 0 || strcmp(row.key, "CONDITIONS") == 0 ||
+        strncmp(row.key, "PLUGIN_", strlen("PLUGIN_")) == 0)
         return rt_fail(error, RT_ERROR_INVALID, "%s is not a validator of a machine", row.key);
     if (!make_value(value, row.value))
         return rt_fail(error, RT_ERROR_INVALID, "validator %s needs a value of 1 to %d characters",

@@ -2,7 +2,8 @@
  *
  * Keys are upper case. Values hold no comma, semicolon, quote or control character and cannot start
  * a spreadsheet formula, so they are written to CSV as they are. Neither the order of the rows nor
- * the letter case of a value matters. The results file's FORMAT and PLUGIN_ rows are not members.
+ * the letter case of a value matters. The results file's FORMAT, CONDITIONS and PLUGIN_ rows are
+ * not members.
  */
 #ifndef RT_RUNTIME_VALIDATORS_H
 #define RT_RUNTIME_VALIDATORS_H
