@@ -40,5 +40,6 @@ include src/runtime/Makefile.inc
 include src/tune/Makefile.inc
 include src/store/Makefile.inc
 include src/server/Makefile.inc
+include web/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc

@@ -30,6 +30,18 @@ dnl libcsv ships no pkg-config file.
 AC_CHECK_LIB([csv], [csv_parse], [AC_SUBST([CSV_LIBS], [-lcsv])],
              [AC_MSG_ERROR([libcsv not found (Debian package: libcsv-dev)])])
 
+dnl The dashboard's charts. The file is built into the program.
+AC_ARG_WITH([chartjs],
+            [AS_HELP_STRING([--with-chartjs=FILE], [the absolute path of chart.min.js, version 3])],
+            [CHARTJS=$withval], [CHARTJS=/usr/share/javascript/chart.js/chart.min.js])
+AC_MSG_CHECKING([for Chart.js 3])
+AS_IF([grep -qs 'Chart\.js v3\.' "$CHARTJS"], [AC_MSG_RESULT([$CHARTJS])],
+      [AC_MSG_RESULT([no])
+       AC_MSG_ERROR([Chart.js 3 not found at $CHARTJS (Debian package: libjs-chart.js;
+for another copy, pass --with-chartjs=/path/to/chart.min.js)])])
+AC_SUBST([CHARTJS])
+AC_SUBST([AM_DISTCHECK_CONFIGURE_FLAGS], ["--with-chartjs=$CHARTJS"])
+
 dnl Only `make check` needs these.
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka (libcmocka-dev)])])
 PKG_CHECK_MODULES([MPFR], [mpfr], [], [AC_MSG_WARN([make check needs MPFR (libmpfr-dev)])])

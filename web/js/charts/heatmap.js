@@ -1,0 +1,197 @@
+// Chunk by threads, one band for each variant. It is a table of buttons, so that it can be read
+// aloud and walked with the arrow keys.
+import { ascending, groupBy } from "../core/collections.js";
+import { classes, fill, h } from "../core/dom.js";
+import * as format from "../core/format.js";
+import { verdictBadges } from "../ui/trials.js";
+
+/** @typedef {import("../core/types.js").Trial} Trial */
+
+// Viridis from its bright end: even in lightness, so it survives colour blindness and greyscale.
+const RAMP = [
+  [253, 231, 37],
+  [94, 201, 98],
+  [33, 145, 140],
+  [59, 82, 139],
+  [68, 1, 84],
+];
+// The ramp ends at the slowest config within these bounds: noise should not look dramatic, and one
+// very slow config should not flatten the rest.
+const SLOW_END = { least: 1.5, most: 4 };
+
+/** @type {Record<string, [rows: number, columns: number]>} */
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
+
+/** @param {number} position from 0, the fastest, to 1 */
+function shade(position) {
+  const scaled = Math.max(0, Math.min(position, 1)) * (RAMP.length - 1);
+  const stop = Math.min(Math.floor(scaled), RAMP.length - 2);
+  const channels = RAMP[stop].map((from, i) =>
+    Math.round(from + (RAMP[stop + 1][i] - from) * (scaled - stop)),
+  );
+  return { "--fill": `rgb(${channels.join()})`, "--ink": position < 0.57 ? "#000" : "#fff" };
+}
+
+/** @param {Trial} trial */
+const isRejected = ({ verdict }) => verdict === "inaccurate" || verdict === "failed";
+
+/**
+ * @param {Trial} trial
+ * @param {number | null} relative its time over the winner's
+ */
+function cellContent(trial, relative) {
+  const roles = [trial.verdict === "winner" && "★ winner", trial.is_default && "◆ default"].filter(
+    Boolean,
+  );
+  const caption = roles.length === 2 ? "★◆ both" : roles[0];
+  const text = {
+    inaccurate: trial.error === null ? "✕" : `✕ ${format.epsilons(trial.error)}`,
+    failed: "failed",
+    skipped: "skipped",
+    tied: `≈ ${format.ratio(relative)}`,
+    slower: format.ratio(relative),
+    winner: format.ratio(relative),
+  }[trial.verdict];
+  return [text, caption && h("small", {}, caption)];
+}
+
+/** @param {Trial} trial */
+function inspection(trial) {
+  const figures = [
+    trial.time_ns !== null &&
+      `${format.time(trial.time_ns)}, the median of ${format.plural(trial.samples_ns.length, "sample")}`,
+    trial.error !== null && `error ${format.epsilons(trial.error)}`,
+    trial.reason,
+  ];
+  return [
+    h("div", "row", h("strong", {}, format.config(trial.config)), verdictBadges(trial)),
+    h("p", "muted", figures.filter(Boolean).join(" · ")),
+  ];
+}
+
+/**
+ * Moves focus to the next config in the arrow's direction, over any that were not tried.
+ * @param {(HTMLElement | null)[][]} grid
+ * @param {KeyboardEvent} event
+ */
+function walk(grid, event) {
+  if (!(event.key in ARROWS) || event.altKey) return;
+  event.preventDefault();
+  const [down, right] = ARROWS[event.key];
+  const start = /** @type {HTMLElement} */ (event.target);
+  let row = grid.findIndex((cells) => cells.includes(start));
+  let column = grid[row].indexOf(start);
+  do {
+    row += down;
+    column += right;
+  } while (grid[row]?.[column] === null);
+  grid[row]?.[column]?.focus();
+}
+
+/**
+ * @param {Trial[]} trials
+ * @param {number} slowEnd
+ */
+function legend(trials, slowEnd) {
+  const ramp = `linear-gradient(90deg, ${RAMP.map((stop) => `rgb(${stop.join()})`).join()})`;
+  const has = (/** @type {Trial["verdict"]} */ verdict) =>
+    trials.some((trial) => trial.verdict === verdict);
+  return h(
+    "ul",
+    "legend",
+    has("winner") && [
+      h(
+        "li",
+        {},
+        "1×",
+        h("span", { class: "ramp", style: { "--ramp": ramp } }),
+        `${format.plain(slowEnd)}× the winner’s time`,
+      ),
+      h("li", {}, "★ winner"),
+    ],
+    h("li", {}, "◆ default"),
+    has("tied") && h("li", {}, "≈ not told apart from the winner"),
+    has("inaccurate") &&
+      h("li", {}, h("span", "cell inaccurate", "✕"), "rejected: error over the tolerance"),
+    h("li", {}, h("span", "cell"), "not tried"),
+  );
+}
+
+/** @param {Trial[]} trials at least one */
+export function heatMap(trials) {
+  const winner = trials.find((trial) => trial.verdict === "winner");
+  /** @param {Trial} trial */
+  const relativeTime = (trial) =>
+    trial.time_ns && winner?.time_ns && !isRejected(trial) ? trial.time_ns / winner.time_ns : null;
+  const slowest = Math.max(...trials.map((trial) => relativeTime(trial) ?? 1));
+  const slowEnd = Math.min(Math.max(Math.ceil(slowest * 2) / 2, SLOW_END.least), SLOW_END.most);
+  const chunks = ascending([...new Set(trials.map((trial) => trial.config.chunk))]);
+
+  const inspector = h("div", { class: "inspector", "aria-live": "polite" });
+  /** @type {Map<Trial, HTMLElement>} */
+  const cells = new Map();
+  /** @param {Trial} chosen */
+  const choose = (chosen) => {
+    for (const [trial, cell] of cells) {
+      cell.setAttribute("aria-pressed", String(trial === chosen));
+      cell.tabIndex = trial === chosen ? 0 : -1;
+    }
+    fill(inspector, inspection(chosen));
+  };
+  for (const trial of trials) {
+    const relative = relativeTime(trial);
+    const attributes = {
+      type: "button",
+      class: classes("cell", trial.verdict, trial.is_default && "is-default"),
+      title: `${format.config(trial.config)}\n${trial.reason}`,
+      style: relative !== null && shade(Math.log(relative) / Math.log(slowEnd)),
+      focus: () => choose(trial),
+      click: () => choose(trial),
+    };
+    cells.set(trial, h("button", attributes, cellContent(trial, relative)));
+  }
+  choose(winner ?? trials[0]);
+
+  /** @type {(HTMLElement | null)[][]} */
+  const grid = [];
+  const variants = [...groupBy(trials, (trial) => trial.config.variant)].sort(([a], [b]) =>
+    a.localeCompare(b),
+  );
+  const bands = variants.map(([variant, ofVariant]) => {
+    const byThreads = [...groupBy(ofVariant, (trial) => trial.config.threads)].sort(
+      ([a], [b]) => a - b,
+    );
+    const rows = byThreads.map(([threads, ofRow], index) => {
+      const byChunk = new Map(ofRow.map((trial) => [trial.config.chunk, cells.get(trial)]));
+      const row = chunks.map((chunk) => byChunk.get(chunk) ?? null);
+      grid.push(row);
+      return h(
+        "tr",
+        {},
+        index === 0 && h("th", { scope: "rowgroup", rowspan: byThreads.length }, variant),
+        h("th", { scope: "row" }, format.plural(threads, "thread")),
+        row.map((cell) => h("td", {}, cell ?? h("div", "cell"))),
+      );
+    });
+    return h("tbody", {}, rows);
+  });
+
+  const head = h(
+    "thead",
+    {},
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row", colspan: 2 }, "chunk (elements)"),
+      chunks.map((chunk) => h("th", { scope: "col" }, format.count(chunk))),
+    ),
+  );
+  const keydown = (/** @type {KeyboardEvent} */ event) => walk(grid, event);
+  const map = h(
+    "table",
+    { class: "heat", "aria-label": "Time by chunk and threads", keydown },
+    head,
+    bands,
+  );
+  return [h("figure", {}, h("div", "heat-scroll", map), legend(trials, slowEnd)), inspector];
+}

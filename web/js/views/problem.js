@@ -1,0 +1,288 @@
+// One problem: which config won, and the evidence.
+import { errorChart, historyChart, originOf, samplesChart } from "../charts/evidence.js";
+import { heatMap } from "../charts/heatmap.js";
+import { groupBy } from "../core/collections.js";
+import * as api from "../core/api.js";
+import { h } from "../core/dom.js";
+import * as format from "../core/format.js";
+import { ApiError, NOT_FOUND } from "../core/http.js";
+import { actionButton, region } from "../ui/async.js";
+import { machineLink } from "../ui/machine-parts.js";
+import { badge, card, notice, pageHeader, placeholder, stat } from "../ui/parts.js";
+import { keptDefault, RESULT_COLUMNS, resultAddress, resultBadges } from "../ui/result-cells.js";
+import { startAndOpenRun } from "../ui/run-parts.js";
+import { table } from "../ui/table.js";
+import { trialList } from "../ui/trials.js";
+import { usageCard } from "./usage.js";
+
+/** @typedef {import("../core/types.js").Result} Result */
+/** @typedef {import("../core/types.js").Trial} Trial */
+/** @typedef {import("../core/router.js").Visit} Visit */
+
+const HISTORY_POINTS = 100;
+const HISTORY_ROWS = 7;
+
+/**
+ * @param {number | null} low
+ * @param {number | null} high
+ * @param {(value: number | null) => string} show
+ */
+const interval = (low, high, show) => low !== null && `95% interval ${show(low)} to ${show(high)}`;
+
+/** @param {Result} result */
+function gainStat(result) {
+  if (result.kind === "bench") {
+    return (
+      result.change !== null &&
+      stat(
+        "Time over the stored one",
+        format.ratio(result.change),
+        interval(result.change_low, result.change_high, format.ratio),
+      )
+    );
+  }
+  if (keptDefault(result)) return stat("Speed-up", "None", "The default stays");
+  return (
+    result.speedup !== null &&
+    stat(
+      "Speed-up over the default",
+      format.ratio(result.speedup),
+      interval(result.speedup_low, result.speedup_high, format.ratio),
+    )
+  );
+}
+
+/** @param {Result} result */
+function headline(result) {
+  const { chunk, threads, variant } = result.config;
+  const limit =
+    result.share !== null &&
+    `${format.percent(result.share)} of the ${result.level ?? ""} read limit`;
+  return h(
+    "dl",
+    "stats",
+    stat("Config", `chunk ${chunk}`, `${format.plural(threads, "thread")} · ${variant}`),
+    stat(
+      "Time a call",
+      format.time(result.time_ns),
+      interval(result.time_low_ns, result.time_high_ns, format.time),
+    ),
+    gainStat(result),
+    result.error !== null &&
+      stat(
+        "Error",
+        format.epsilons(result.error),
+        `The tolerance is ${format.tolerance(result.tolerance)}`,
+      ),
+    result.gbps !== null && stat("Throughput", format.gbps(result.gbps), limit),
+  );
+}
+
+/**
+ * @param {Result} result
+ * @param {Trial[]} trials
+ */
+function againstDefault(result, trials) {
+  const fallback = trials.find((trial) => trial.is_default);
+  if (!fallback) return "";
+  if (keptDefault(result)) return "No accurate config proved faster than the default, so it stays.";
+  const name = `default (${format.config(fallback.config)})`;
+  if (fallback.verdict === "inaccurate") return `The ${name} missed the tolerance.`;
+  if (fallback.verdict === "failed") return `The ${name} failed.`;
+  const [won, lost] = [result.time_ns, result.default_time_ns].map(format.time);
+  return `On fresh samples the winner took ${won} and the ${name} took ${lost}.`;
+}
+
+/**
+ * The outcome of the race in a few sentences.
+ * @param {Result} result
+ * @param {Trial[]} trials
+ */
+function explanation(result, trials) {
+  const byVerdict = groupBy(trials, (trial) => trial.verdict);
+  /** @type {[Trial["verdict"], string][]} */
+  const fates = [
+    ["slower", "proved slower"],
+    ["tied", "tied (fewer threads, then the lower error, break a tie)"],
+    ["inaccurate", "missed the tolerance"],
+    ["failed", "failed"],
+    ["skipped", "did not fit the time budget"],
+  ];
+  const tally = fates.flatMap(([verdict, fate]) => {
+    const amount = byVerdict.get(verdict)?.length;
+    return amount ? `${amount} ${fate}` : [];
+  });
+  const others = format.plural(trials.length - 1, "other config");
+  const race =
+    tally.length > 0 && ` Of the ${others}, ${new Intl.ListFormat("en-GB").format(tally)}.`;
+  return [againstDefault(result, trials), race];
+}
+
+/**
+ * @param {Trial[]} trials
+ * @param {number} tolerance
+ * @param {Parameters<typeof card>[0]} heading
+ */
+function evidence(trials, tolerance, heading) {
+  const [errors, samples] = [errorChart(trials, tolerance), samplesChart(trials)];
+  return [
+    card({ id: "heat-map", ...heading }, heatMap(trials), trialList(trials)),
+    h(
+      "div",
+      "columns",
+      errors &&
+        card(
+          {
+            id: "errors",
+            title: "Error against time",
+            hint: "The worst error on hard data. Only configs under the line may win.",
+          },
+          errors,
+        ),
+      samples &&
+        card(
+          {
+            id: "samples",
+            title: "Samples",
+            hint: "Timed afresh after the race, so that a lucky start counts for nothing.",
+          },
+          samples,
+        ),
+    ),
+  ];
+}
+
+/**
+ * @param {Result} result
+ * @param {AbortSignal} signal
+ */
+async function trialCards(result, signal) {
+  const trials =
+    result.run === null || result.problem === null
+      ? []
+      : await api.trials(result.run, result.problem, signal);
+  if (trials.length === 0) {
+    const why =
+      result.kind === "import"
+        ? "A results file holds the config and its time, but not the evidence."
+        : "They may have been pruned.";
+    return h("div", "card", placeholder("search", "No trials are stored for this result", why));
+  }
+  if (result.kind === "bench") {
+    return evidence(trials, result.tolerance, { title: "What was re-timed" });
+  }
+  return evidence(trials, result.tolerance, {
+    title: "Why this config won",
+    hint: explanation(result, trials),
+  });
+}
+
+/**
+ * @param {Result} result
+ * @param {AbortSignal} signal
+ */
+async function historyCard(result, signal) {
+  const { machine, op, dtype, shape, tolerance, cache, max_threads: cap } = result;
+  const query = { machine, op, dtype, shape, tolerance, cache, max_threads: cap };
+  const page = await api.results({ ...query, history: true, limit: HISTORY_POINTS }, signal);
+  /** @type {import("../ui/table.js").Column<Result>[]} */
+  const columns = [
+    {
+      title: "Stored",
+      cell: (row) => h("a", { href: resultAddress(row) }, format.date(row.created_at)),
+    },
+    { title: "By", cell: (row) => [originOf(row), row.kind === "bench" && " (re-timed)"] },
+    RESULT_COLUMNS.config,
+    RESULT_COLUMNS.time,
+    {
+      title: "Status",
+      cell: (row) => [
+        row.current && badge("served", "good"),
+        row.regressed && badge("regressed", "bad"),
+      ],
+    },
+  ];
+  const rows = table("History", columns, page.results.slice(0, HISTORY_ROWS), {
+    marked: (row) => page.total > 1 && row.id === result.id,
+  });
+  const hint =
+    page.total > 1
+      ? `${format.plural(page.total, "timing")} of this problem on this machine.`
+      : "One timing so far. Retune or re-time it to see a trend.";
+  return card(
+    { id: "history", title: "History", hint },
+    page.total > 1 && historyChart([...page.results].reverse()),
+    rows,
+  );
+}
+
+/** @param {Result} result */
+function rerunButtons({ op, dtype, shape, tolerance, cache, max_threads: cap, stale }) {
+  const request = { problems: [{ op, dtype, shape }], tolerance, cache, max_threads: cap };
+  return [
+    !stale &&
+      actionButton("Re-time", () => startAndOpenRun({ ...request, kind: "bench" }), {
+        symbol: "gauge",
+      }),
+    actionButton(stale ? "Tune here" : "Retune", () => startAndOpenRun(request), {
+      symbol: "play",
+    }),
+  ];
+}
+
+/** @param {Visit} visit */
+export async function resultView({ ids: [id], signal }) {
+  const [result, kernels] = await Promise.all([api.result(id, signal), api.kernels(signal)]);
+  const origin =
+    result.run === null
+      ? originOf(result)
+      : h("a", { href: `#/runs/${result.run}` }, originOf(result));
+  const replaced = !result.current && result.kind !== "bench";
+  return [
+    pageHeader(format.problem(result), {
+      parent: ["Overview", "#/"],
+      badges: [
+        resultBadges(result, kernels.defaults),
+        replaced &&
+          badge(
+            "not served",
+            "neutral",
+            "Another result is served for this problem: see the history",
+          ),
+      ],
+      summary: [
+        `${format.bytes(result.bytes)} of input · `,
+        origin,
+        ` · ${format.date(result.created_at)} · machine `,
+        machineLink(result.machine),
+      ],
+      actions: rerunButtons(result),
+    }),
+    headline(result),
+    region(signal, 560, (loading) => trialCards(result, loading)).element,
+    region(signal, 160, (loading) => historyCard(result, loading)).element,
+    usageCard(result, kernels),
+  ];
+}
+
+/**
+ * A problem of a run, which has trials to show even if it found no result.
+ * @param {Visit} visit
+ */
+export async function runProblemView(visit) {
+  const { ids, signal } = visit;
+  const run = await api.run(ids[0], signal);
+  const [problem] = (await api.problems(run.id, { offset: ids[1], limit: 1 }, signal)).problems;
+  if (!problem) throw new ApiError(NOT_FOUND, `Run ${run.id} has no such problem.`);
+  if (problem.result) return resultView({ ...visit, ids: [String(problem.result.id)] });
+  const trials = await api.trials(run.id, problem.index, signal);
+  const failed = problem.state === "failed";
+  return [
+    pageHeader(format.problem(problem), {
+      parent: [`Run ${run.id}`, `#/runs/${run.id}`],
+      badges: badge(problem.state, failed ? "bad" : "neutral"),
+    }),
+    notice(failed ? "bad" : "warn", problem.message ?? "This problem has not been tuned."),
+    trials.length > 0 && evidence(trials, run.options.tolerance, { title: "What was tried" }),
+  ];
+}
