@@ -11,3 +11,5 @@ EXTRA_DIST += tests/unit/unit.h
 EXTRA_DIST += tests/system/conftest.py tests/system/harness.py
 unit_tests += tests/unit/test_reference
 tests_unit_test_reference_LDADD = $(LDADD) $(MPFR_LIBS)
+check_PROGRAMS += tests/kernels/sweep
+tests_kernels_sweep_SOURCES = tests/kernels/sweep.c tests/kernels/cases.c tests/kernels/cases.h

@@ -16,8 +16,8 @@ void rt_parallel_for(int threads, size_t count, rt_range_fn *body, const void *c
         /* The team may be smaller than asked for. It is not cut to count, because libgomp ends the
          * threads that a smaller team leaves out and must start them again for the next call. */
         size_t team = (size_t)omp_get_num_threads(), rank = (size_t)omp_get_thread_num();
-        size_t share = count / team, extra = count % team;
-        size_t begin = rank * share + rt_min(rank, extra), end = begin + share + (rank < extra);
+        size_t begin = rt_share_start(count, team, rank);
+        size_t end = rt_share_start(count, team, rank + 1);
         if (begin < end)
             body(context, begin, end);
     }

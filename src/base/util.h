@@ -27,4 +27,10 @@ static inline size_t rt_round_up(size_t a, size_t multiple)
     return rt_ceil_div(a, multiple) * multiple;
 }
 
+/* Where the share-th of `shares` even, contiguous shares of count begins. */
+static inline size_t rt_share_start(size_t count, size_t shares, size_t share)
+{
+    return share * (count / shares) + rt_min(share, count % shares);
+}
+
 #endif

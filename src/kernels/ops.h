@@ -69,6 +69,16 @@ static inline size_t rt_input_bytes(const rt_problem *problem)
     return rt_shape_elements(&problem->shape) * rt_dtypes[problem->dtype].size;
 }
 
+/* The shape whose middle axis is really reduced. It is not the stated one for group_norm, which
+ * takes its statistics over all of an outer index. */
+static inline rt_shape rt_reduced_runs(const rt_problem *problem)
+{
+    rt_shape shape = problem->shape;
+    if (rt_ops[problem->op].output == RT_OUTPUT_MAP)
+        return (rt_shape){shape.outer, shape.length * shape.inner, 1};
+    return shape;
+}
+
 /* The type of the values that a problem yields, indexes aside. Tolerances count its epsilons. */
 redtune_dtype rt_result_dtype(const rt_problem *problem);
 

@@ -17,7 +17,9 @@ enum { RT_MAX_CHUNK = 1 << 20, RT_MAX_THREADS = 4096 };
 typedef struct {
     const char *name;
     rt_isa isa;
-    const struct rt_kernel *kernels[RT_OP_COUNT][RT_DTYPE_COUNT]; /* NULL: not offered */
+    unsigned ops;                                     /* a bit for each that it offers */
+    bool scalar;                                      /* it takes the careful path throughout */
+    const struct rt_kernels *kernels[RT_DTYPE_COUNT]; /* NULL: not offered */
 } rt_variant;
 
 /* Every variant in this build, ending in NULL. */
@@ -28,7 +30,15 @@ const rt_variant *rt_variant_find(const char *name);
 
 static inline bool rt_variant_offers(const rt_variant *variant, const rt_problem *problem)
 {
-    return variant->kernels[problem->op][problem->dtype] != NULL;
+    return variant->ops >> problem->op & 1 && variant->kernels[problem->dtype];
+}
+
+extern const rt_variant *const rt_plain_variants[RT_ISA_COUNT];
+
+/* The ISA's plain variant, which offers everything; the portable one if this build lacks it. */
+static inline const rt_variant *rt_plain_variant(rt_isa isa)
+{
+    return rt_plain_variants[rt_plain_variants[isa] ? isa : RT_ISA_PORTABLE];
 }
 
 /* A config with every field set. */
@@ -38,8 +48,8 @@ typedef struct {
     const rt_variant *variant;
 } rt_config;
 
-/* The largest chunk whose rounding bound is within the default tolerance; it depends on the layout.
- * Smaller and larger powers of two are the ones worth trying. */
+/* A chunk whose rounding bound is within the default tolerance; it depends on the layout. Smaller
+ * and larger powers of two are the ones worth trying. */
 size_t rt_default_chunk(const rt_problem *problem, const rt_variant *variant);
 
 /* The error, in epsilons, that the config's longest chain of additions can reach when every

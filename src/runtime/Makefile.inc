@@ -6,3 +6,6 @@ libcore_la_SOURCES += src/runtime/cells.c src/runtime/cells.h
 libcore_la_SOURCES += src/runtime/results_read.c src/runtime/results_write.c src/runtime/results_file.h
 libcore_la_SOURCES += src/runtime/untuned.c src/runtime/untuned.h src/runtime/problem_hash.h
 libcore_la_SOURCES += src/runtime/shape_tree.c src/runtime/shape_tree.h
+libcore_la_SOURCES += src/runtime/defaults.c
+libcore_la_SOURCES += src/runtime/defaults.h src/runtime/reductions.c
+libcore_la_SOURCES += src/runtime/nearest.c src/runtime/nearest.h src/runtime/load.c src/runtime/load.h src/runtime/lookup.c src/runtime/lookup.h src/runtime/memo.h

@@ -60,14 +60,4 @@ static inline void rt_data_set(void *data, redtune_dtype dtype, size_t index, do
     }
 }
 
-/* The shape whose middle axis is really reduced. It is not the stated one for group_norm, which
- * takes its statistics over all of an outer index. */
-static inline rt_shape rt_reduced_runs(const rt_problem *problem)
-{
-    rt_shape shape = problem->shape;
-    if (rt_ops[problem->op].output == RT_OUTPUT_MAP)
-        return (rt_shape){shape.outer, shape.length * shape.inner, 1};
-    return shape;
-}
-
 #endif

@@ -1,0 +1,67 @@
+/* The contract between the driver, which cuts a call into panels, and one build of the kernels. */
+#ifndef RT_KERNELS_KERNEL_H
+#define RT_KERNELS_KERNEL_H
+
+#include "kernels/reduce.h"
+
+enum {
+    RT_PANEL_BYTES = 4096, /* a panel's outputs fill at most this much with one accumulator each */
+    RT_MAX_LANES = 16,
+    RT_ACCUMULATORS = 4, /* the chains of additions that share a chunk */
+};
+
+/* A blocks x length x width part of the input, small enough to be read again from cache. Its
+ * outputs are consecutive: it spans all of inner, or is one block at least RT_MAX_LANES wide. */
+typedef struct {
+    const void *data;
+    const void *limit; /* the end of the whole input, which no load may pass */
+    size_t blocks, length, width;
+    size_t pitch, inner; /* in elements, from block to block and from row to row */
+    size_t output;       /* the index of the first */
+    size_t start;        /* the first row's position along the whole length */
+    size_t chunk;
+    bool scalar; /* take the careful path throughout */
+} rt_panel;
+
+/* Every op, for one ISA and element type. A partial is one output's state after part of its length.
+ * No output's bits depend on the others in its panel. */
+typedef struct rt_kernels {
+    size_t lanes;
+    size_t panel_outputs;
+    size_t partial_size;
+    double epsilon, wide_epsilon; /* of the vector accumulators, and of partials */
+
+    /* Writes the outputs of a panel that holds their whole length. */
+    void (*reduce)(const rt_call *call, const rt_panel *panel);
+
+    /* Sets one partial for each output, or merges the panel into those of the rows before it. */
+    void (*accumulate)(const rt_call *call, const rt_panel *panel, void *partials, bool first);
+
+    /* Merges `spans` arrays of partials, `stride` apart, into the first. Then writes the outputs,
+     * unless the op is a map. */
+    void (*conclude)(const rt_call *call, const rt_panel *panel, void *partials, size_t spans,
+                     size_t stride);
+
+    /* A map's second pass, over part of one row. */
+    void (*map)(const rt_call *call, const rt_panel *panel, const void *partial);
+
+    /* Returns whether any byte is set. */
+    unsigned (*read)(const void *data, size_t bytes);
+} rt_kernels;
+
+/* The rows of `inner` columns that share a vector are 2 to this power. */
+static inline unsigned rt_packing(size_t lanes, size_t inner)
+{
+    return inner >= lanes
+               ? 0
+               : (unsigned)__builtin_clzll(2 * inner - 1) - (unsigned)__builtin_clzll(lanes);
+}
+
+/* How many elements a chunk adds into one accumulator lane. */
+static inline size_t rt_chain(size_t chunk, unsigned packing)
+{
+    size_t chain = (chunk >> packing) / RT_ACCUMULATORS;
+    return chain ? chain : 1;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* min and max. centre is the extreme. Vector maxima lose NaNs, so total is a plain sum, which does
+ * not. */
+#ifndef RT_KERNELS_OP_EXTREME_H
+#define RT_KERNELS_OP_EXTREME_H
+
+#include "kernels/op.h"
+
+static inline bool seeks_least(const rt_call *call)
+{
+    return call->problem.op == RT_OP_MIN || call->problem.op == RT_OP_ARGMIN;
+}
+
+static inline pair extreme_step(pair so_far, vreal x, context about)
+{
+    return (pair){vector_max(so_far.first, flip(x, about.sign)), so_far.second + x};
+}
+
+FOLDER void fold_extreme(const rt_panel *panel, summary *s, real sign)
+{
+    static const pass extreme_pass = {.step = extreme_step, .maximises = true, .paired = true};
+    fold(&extreme_pass, panel, (fold_arrays){.first = s->centre, .second = s->total, .sign = sign});
+}
+
+static bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+{
+    real sign = seeks_least(call) ? (real)-0.0 : 0;
+    fold_extreme(panel, s, sign);
+    vint marked = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
+        put(s->centre + i, flip(get(s->centre + i), splat(sign)));
+        marked |= is_nan(get(s->total + i)) & first_lanes(outputs - i);
+    }
+    return vector_any(marked);
+}
+
+static void extreme_write(const rt_call *call, const rt_panel *panel, const summary *s)
+{
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
+        store_results(call->out, panel->output + i, get(s->centre + i), outputs - i);
+}
+
+static partial extreme_partial(const rt_panel *panel, const summary *s, size_t i)
+{
+    (void)panel;
+    return (partial){.centre = s->centre[i]};
+}
+
+static void extreme_merge(const rt_call *call, partial *into, const partial *next)
+{
+    bool no_better =
+        seeks_least(call) ? next->centre >= into->centre : next->centre <= into->centre;
+    if (!no_better && !isnan(into->centre)) {
+        into->centre = next->centre;
+        into->index = next->index;
+    }
+}
+
+static partial extreme_careful(const rt_call *call, run r)
+{
+    partial best = {.centre = seeks_least(call) ? INFINITY : -INFINITY};
+    for (size_t i = 0; i < r.length && !isnan(best.centre); i++)
+        extreme_merge(call, &best, &(partial){.centre = run_element(r, i), .index = i});
+    return best;
+}
+
+static void extreme_finish(const rt_call *call, size_t output, const partial *whole)
+{
+    store_result(call->out, output, whole->centre);
+}
+
+static const op max_op = {
+    extreme_summarise, extreme_write, extreme_partial, extreme_careful, extreme_merge,
+    extreme_finish,    NULL};
+#define min_op max_op
+
+#endif

@@ -1,0 +1,54 @@
+/* total is the sum of squares. */
+#ifndef RT_KERNELS_OP_NORM2_H
+#define RT_KERNELS_OP_NORM2_H
+
+#include "kernels/op/squares.h"
+#include "kernels/op/sum.h"
+
+static inline pair norm2_step(pair so_far, vreal x, context about)
+{
+    (void)about;
+    so_far.first = vector_fma(x, x, so_far.first);
+    return so_far;
+}
+
+FOLDER void fold_squares(const rt_panel *panel, real *squares)
+{
+    static const pass norm2_pass = {.step = norm2_step};
+    fold(&norm2_pass, panel, (fold_arrays){.first = squares});
+}
+
+static bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+{
+    (void)call;
+    fold_squares(panel, s->total);
+    vint outside = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
+        outside |= ~squares_in_range(get(s->total + i)) & first_lanes(outputs - i);
+    return vector_any(outside) && mark_lost_squares(panel, s, NULL);
+}
+
+static void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
+{
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
+        store_results(call->out, panel->output + i, vector_sqrt(get(s->total + i)), outputs - i);
+}
+
+static partial norm2_careful(const rt_call *call, run r)
+{
+    (void)call;
+    wide squares = 0;
+    for (size_t i = 0; i < r.length && !isnan(squares); i++)
+        squares += run_element(r, i) * run_element(r, i);
+    return (partial){.total = squares};
+}
+
+static void norm2_finish(const rt_call *call, size_t output, const partial *whole)
+{
+    store_result(call->out, output, WIDE(sqrt)(whole->total));
+}
+
+static const op norm2_op = {norm2_summarise, norm2_write,  total_partial, norm2_careful,
+                            add_totals,      norm2_finish, NULL};
+
+#endif

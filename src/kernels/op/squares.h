@@ -1,0 +1,53 @@
+/* What norm2 and the variance share: telling when a sum of squares has left the range. */
+#ifndef RT_KERNELS_OP_SQUARES_H
+#define RT_KERNELS_OP_SQUARES_H
+
+#include "kernels/op.h"
+
+static inline pair magnitude_step(pair so_far, vreal x, context about)
+{
+    (void)about;
+    so_far.first = vector_max(so_far.first, magnitude(x));
+    return so_far;
+}
+
+FOLDER void fold_magnitude(const rt_panel *panel, real *largest)
+{
+    static const pass magnitude_pass = {.step = magnitude_step, .maximises = true};
+    fold(&magnitude_pass, panel, (fold_arrays){.first = largest});
+}
+
+/* Under this, squares that underflowed could matter: a panel's longest output has under 2^20. */
+#define SMALLEST_SQUARES (REAL_LIMIT(MIN) * 0x1p22F)
+/* Numbers this large differ by 0 or by more than the root of SMALLEST_SQUARES. */
+#define SMALLEST_CENTRE ((real)(REAL_BYTES == 4 ? 0x1p-26 : 0x1p-440))
+
+static inline vint squares_in_range(vreal squares)
+{
+    return (squares >= SMALLEST_SQUARES) & (squares <= REAL_LIMIT(MAX));
+}
+
+/* For when not all totals are in range: marks those that are not truly zero. The totals are sums of
+ * squares about the centres, or about 0 if that is NULL. Returns whether it marked any. */
+static bool mark_lost_squares(const rt_panel *panel, summary *s, const real *centres)
+{
+    real largest[PANEL + LANES];
+    bool scanned = false;
+    vint marked = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
+        vreal squares = get(s->total + i);
+        vint zero = squares == 0, doubtful = ~squares_in_range(squares);
+        if (centres)
+            doubtful &= ~(zero & (magnitude(get(centres + i)) >= SMALLEST_CENTRE));
+        if (vector_any(doubtful & zero & first_lanes(outputs - i))) {
+            if (!scanned)
+                fold_magnitude(panel, largest);
+            scanned = true;
+            doubtful &= (get(largest + i) != 0) | ~zero;
+        }
+        marked |= mark(s, i, outputs, doubtful);
+    }
+    return vector_any(marked);
+}
+
+#endif

@@ -1,0 +1,71 @@
+/* sum and mean. total is the sum. */
+#ifndef RT_KERNELS_OP_SUM_H
+#define RT_KERNELS_OP_SUM_H
+
+#include "kernels/op.h"
+
+static inline pair sum_step(pair so_far, vreal x, context about)
+{
+    (void)about;
+    so_far.first += x;
+    return so_far;
+}
+
+FOLDER void fold_sum(const rt_panel *panel, real *sums)
+{
+    static const pass sum_pass = {.step = sum_step};
+    fold(&sum_pass, panel, (fold_arrays){.first = sums});
+}
+
+static bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+{
+    (void)call;
+    fold_sum(panel, s->total);
+    vint marked = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
+        marked |= mark(s, i, outputs, not_finite(get(s->total + i)));
+    return vector_any(marked);
+}
+
+static void sum_write(const rt_call *call, const rt_panel *panel, const summary *s)
+{
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
+        vreal sums = get(s->total + i);
+        if (call->problem.op == RT_OP_MEAN)
+            sums /= splat_count(panel->length);
+        store_results(call->out, panel->output + i, sums, outputs - i);
+    }
+}
+
+static partial total_partial(const rt_panel *panel, const summary *s, size_t i)
+{
+    (void)panel;
+    return (partial){.total = s->total[i]};
+}
+
+static partial sum_careful(const rt_call *call, run r)
+{
+    (void)call;
+    wide sum = 0;
+    for (size_t i = 0; i < r.length && !isnan(sum); i++)
+        sum += run_element(r, i);
+    return (partial){.total = sum};
+}
+
+static void add_totals(const rt_call *call, partial *into, const partial *next)
+{
+    (void)call;
+    into->total += next->total;
+}
+
+static void sum_finish(const rt_call *call, size_t output, const partial *whole)
+{
+    wide divisor = call->problem.op == RT_OP_MEAN ? (wide)whole->count : 1;
+    store_result(call->out, output, whole->total / divisor);
+}
+
+static const op sum_op = {sum_summarise, sum_write,  total_partial, sum_careful,
+                          add_totals,    sum_finish, NULL};
+#define mean_op sum_op
+
+#endif

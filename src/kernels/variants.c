@@ -1,0 +1,98 @@
+/* The registry of variants, and what a chunk means to each. */
+#include "base/util.h"
+#include "kernels/kernel.h"
+
+#include <string.h>
+
+#if defined(__x86_64__)
+#define ISAS(X) X(portable, PORTABLE) X(avx2, AVX2) X(avx512, AVX512)
+#elif defined(__aarch64__)
+#define ISAS(X) X(portable, PORTABLE) X(neon, NEON)
+#else
+#define ISAS(X) X(portable, PORTABLE)
+#endif
+
+#define OP_BIT(id, ...) | 1U << RT_OP_##id
+#define ROUNDING_OP_BIT(id, name, output, exact, cost) | (unsigned)!(exact) << RT_OP_##id
+#define EVERY_DTYPE(isa)                                                                           \
+    {                                                                                              \
+        &rt_kernels_##isa##_f32, &rt_kernels_##isa##_f64, &rt_kernels_##isa##_f16,                 \
+            &rt_kernels_##isa##_bf16                                                               \
+    }
+
+#define DEFINE_VARIANTS(isa, id)                                                                   \
+    extern const rt_kernels rt_kernels_##isa##_f32, rt_kernels_##isa##_f64,                        \
+        rt_kernels_##isa##_f16, rt_kernels_##isa##_bf16, rt_kernels_##isa##_f32_wide;              \
+    static const rt_variant isa = {#isa, RT_ISA_##id, 0 RT_OPS(OP_BIT), false, EVERY_DTYPE(isa)};  \
+    static const rt_variant isa##_wide = {#isa "_wide",                                            \
+                                          RT_ISA_##id,                                             \
+                                          0 RT_OPS(ROUNDING_OP_BIT),                               \
+                                          false,                                                   \
+                                          {&rt_kernels_##isa##_f32_wide}};
+ISAS(DEFINE_VARIANTS)
+
+static const rt_variant welford = {"welford", RT_ISA_PORTABLE, 1U << RT_OP_VAR_MEAN, true,
+                                   EVERY_DTYPE(portable)};
+
+#define LIST_VARIANTS(isa, id) &(isa), &isa##_wide,
+const rt_variant *const rt_variants[] = {ISAS(LIST_VARIANTS) & welford, NULL};
+
+#define INDEX_VARIANT(isa, id) [RT_ISA_##id] = &(isa),
+const rt_variant *const rt_plain_variants[RT_ISA_COUNT] = {ISAS(INDEX_VARIANT)};
+
+const rt_variant *rt_variant_find(const char *name)
+{
+    for (const rt_variant *const *variant = rt_variants; *variant; variant++)
+        if (strcmp((*variant)->name, name) == 0)
+            return *variant;
+    return NULL;
+}
+
+/* Half an epsilon each: two to join the chains, up to four to join lanes, and two to finish. */
+enum { ROUNDINGS_AFTER_A_CHAIN = 8, DEFAULT_CHAIN = 8 };
+
+/* From this many bytes a row, each row of a chunk is a stream of its own to the prefetcher. */
+enum { WIDE_ROW_BYTES = 1024 };
+
+static bool has_wide_rows(const rt_problem *problem)
+{
+    return rt_reduced_runs(problem).inner * rt_dtypes[problem->dtype].size >= WIDE_ROW_BYTES;
+}
+
+static unsigned packing_of(const rt_problem *problem, const rt_variant *variant)
+{
+    size_t inner = rt_max(rt_reduced_runs(problem).inner, 1);
+    return rt_packing(variant->kernels[problem->dtype]->lanes, inner);
+}
+
+size_t rt_default_chunk(const rt_problem *problem, const rt_variant *variant)
+{
+    enum { WELFORD_CHUNK = 256 };
+    if (variant->scalar)
+        return WELFORD_CHUNK;
+    size_t chain = has_wide_rows(problem) ? DEFAULT_CHAIN / 2 : DEFAULT_CHAIN;
+    return (RT_ACCUMULATORS * chain) << packing_of(problem, variant);
+}
+
+double rt_rounding_bound(const rt_problem *problem, const rt_config *config)
+{
+    if (rt_ops[problem->op].exact)
+        return 0;
+    const rt_kernels *kernels = config->variant->kernels[problem->dtype];
+    size_t length = rt_reduced_runs(problem).length;
+    double result_epsilon = rt_dtypes[rt_result_dtype(problem)].epsilon;
+    if (config->variant->scalar)
+        return 0.5 + (double)rt_min(config->chunk, length) * kernels->wide_epsilon / result_epsilon;
+
+    unsigned packing = packing_of(problem, config->variant);
+    size_t chain = rt_min(rt_chain(config->chunk, packing), (length >> packing) + 1);
+    double working = (double)(chain + ROUNDINGS_AFTER_A_CHAIN) / 2 * kernels->epsilon;
+    return working / result_epsilon + (kernels->epsilon < result_epsilon ? 0.5 : 0);
+}
+
+unsigned rt_layout_class(const rt_problem *problem)
+{
+    if (has_wide_rows(problem))
+        return 0;
+    return 1 + rt_packing(RT_MAX_LANES, rt_max(rt_reduced_runs(problem).inner, 1));
+}
