@@ -43,3 +43,9 @@ include src/server/Makefile.inc
 include web/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc
+include scripts/Makefile.inc
+
+.PHONY: test-programs extra-programs
+test-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) $(check_LTLIBRARIES)
+extra-programs: $(EXTRA_PROGRAMS)

@@ -5,7 +5,7 @@
 
 #define FOR_EACH(object, topology, type)                                                           \
     for (hwloc_obj_t object = NULL;                                                                \
-         (object = hwloc_get_next_obj_by_type((topology)->tree, type, object));)
+         ((object) = hwloc_get_next_obj_by_type((topology)->tree, type, object));)
 
 /* Some virtual machines show PUs and no cores. */
 static hwloc_obj_type_t core_type(const rt_topology *topology)
