@@ -1,8 +1,8 @@
 // What the Chart.js figures share: the theme, axes with units, legends and reference lines.
-import { h } from "../core/dom.js";
+import { h, whenShown } from "../core/dom.js";
 
 /** @typedef {"tuned" | "default" | "rejected" | "other" | "limit"} Series a colour in base.css */
-/** @typedef {"dot" | "diamond" | "cross" | "dashes" | "line"} Mark */
+/** @typedef {"dot" | "diamond" | "cross" | "dashes" | "line" | "band"} Mark */
 /** @typedef {[Series, Mark, string] | false} LegendEntry */
 /** @typedef {{x: number, y: number, lines?: string[], link?: string}} Point lines: its tooltip */
 
@@ -41,21 +41,27 @@ export function points(series, mark, data, radius = 4) {
 /**
  * @param {string} title
  * @param {(value: number) => string} label
- * @param {{min?: number, max?: number, ticks?: number[], logarithmic?: boolean}} range
+ * @param {{min?: number, max?: number, ticks?: number[], logarithmic?: boolean,
+ *   gridless?: boolean}} range
  */
-export function axis(title, label, { min, max, ticks, logarithmic } = {}) {
+export function axis(title, label, { min, max, ticks, logarithmic, gridless } = {}) {
   return {
     type: logarithmic ? "logarithmic" : "linear",
     min,
     max,
     title: { display: title !== "", text: title, color: colour("muted") },
-    grid: { color: colour("line"), borderColor: colour("line-strong"), tickLength: 5 },
+    grid: {
+      color: colour("line"),
+      borderColor: colour("line-strong"),
+      tickLength: 5,
+      drawOnChartArea: !gridless,
+    },
     ticks: {
       callback: label,
       color: colour("muted"),
       maxRotation: 0,
-      autoSkipPadding: 14,
-      maxTicksLimit: ticks?.length ?? 7,
+      autoSkipPadding: 8,
+      maxTicksLimit: ticks ? undefined : 6,
     },
     /** @param {{ticks: {value: number}[]}} scale */
     afterBuildTicks(scale) {
@@ -205,16 +211,13 @@ export function figure(description, entries, plot) {
     Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
     chart = new Chart(canvas, configuration(plot()));
   };
-  const observer = new ResizeObserver(() => {
-    if (frame.isConnected && !chart) {
-      addEventListener("themechange", draw);
-      draw();
-    } else if (!frame.isConnected && chart) {
-      removeEventListener("themechange", draw);
-      observer.disconnect();
-      chart.destroy();
-    }
+  const show = () => {
+    addEventListener("themechange", draw);
+    draw();
+  };
+  whenShown(frame, show, () => {
+    removeEventListener("themechange", draw);
+    chart?.destroy();
   });
-  observer.observe(frame);
   return h("figure", {}, frame, legend(entries));
 }

@@ -1,7 +1,7 @@
 // Chunk by threads, one band for each variant. It is a table of buttons, so that it can be read
 // aloud and walked with the arrow keys.
 import { ascending, groupBy } from "../core/collections.js";
-import { classes, fill, h } from "../core/dom.js";
+import { classes, fill, h, whenShown } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { verdictBadges } from "../ui/trials.js";
 
@@ -161,15 +161,20 @@ export function heatMap(trials) {
     const byThreads = [...groupBy(ofVariant, (trial) => trial.config.threads)].sort(
       ([a], [b]) => a - b,
     );
-    const rows = byThreads.map(([threads, ofRow], index) => {
+    const rows = byThreads.map(([threads, ofRow]) => {
       const byChunk = new Map(ofRow.map((trial) => [trial.config.chunk, cells.get(trial)]));
       const row = chunks.map((chunk) => byChunk.get(chunk) ?? null);
       grid.push(row);
       return h(
         "tr",
         {},
-        index === 0 && h("th", { scope: "rowgroup", rowspan: byThreads.length }, variant),
-        h("th", { scope: "row" }, format.plural(threads, "thread")),
+        h(
+          "th",
+          { scope: "row" },
+          h("strong", {}, variant),
+          " ",
+          h("span", {}, format.plural(threads, "thread")),
+        ),
         row.map((cell) => h("td", {}, cell ?? h("div", "cell"))),
       );
     });
@@ -182,7 +187,7 @@ export function heatMap(trials) {
     h(
       "tr",
       {},
-      h("th", { scope: "row", colspan: 2 }, "chunk (elements)"),
+      h("th", { scope: "row" }, "chunk (elements)"),
       chunks.map((chunk) => h("th", { scope: "col" }, format.count(chunk))),
     ),
   );
@@ -193,5 +198,13 @@ export function heatMap(trials) {
     head,
     bands,
   );
-  return [h("figure", {}, h("div", "heat-scroll", map), legend(trials, slowEnd)), inspector];
+  const scroller = h("div", "heat-scroll", map);
+  // On a narrow screen, start with the winner in view.
+  whenShown(scroller, () => {
+    const cell = winner && cells.get(winner);
+    if (cell) {
+      scroller.scrollLeft = cell.getBoundingClientRect().right - scroller.clientWidth * 0.85;
+    }
+  });
+  return [h("figure", {}, scroller, legend(trials, slowEnd)), inspector];
 }

@@ -1,11 +1,14 @@
 // Throughput against the size of the input, for the results of one machine.
 import { groupBy, median } from "../core/collections.js";
 import * as format from "../core/format.js";
-import { resultAddress } from "../ui/result-cells.js";
+import { keptDefault, resultAddress } from "../ui/result-cells.js";
 import { annotate, axis, colour, figure, logRange, points, segment } from "./chart.js";
 
 /** @typedef {import("../core/types.js").Result} Result */
 /** @typedef {import("../core/types.js").CacheLevel} CacheLevel */
+
+// In powers of two: between neighbours, and over a whole group.
+const SPREAD = { step: 0.14, most: 0.9 };
 
 /**
  * Bytes a nanosecond.
@@ -34,44 +37,60 @@ function limitCurve(results) {
 }
 
 /**
- * @param {Result} result
+ * Where each result stands on the size axis, in powers of two. Results of one size are spread a
+ * little, in the order of their names, so that none hides another.
+ * @param {Result[]} results
+ */
+function positions(results) {
+  const byName = [...results].sort((a, b) => format.problem(a).localeCompare(format.problem(b)));
+  return [...groupBy(byName, (result) => result.bytes)].flatMap(([bytes, group]) => {
+    const step = Math.min(SPREAD.step, SPREAD.most / group.length);
+    const first = Math.log2(bytes) - (step * (group.length - 1)) / 2;
+    return group.map((result, index) => ({ result, x: first + step * index }));
+  });
+}
+
+/**
+ * @param {{result: Result, x: number}} position
  * @param {number} y
  */
-function resultPoint(result, y) {
+function resultPoint({ result, x }, y) {
   const lines = [
     format.problem(result),
+    `Input: ${format.bytes(result.bytes)}`,
     `Tuned: ${format.gbps(tunedRate(result))}`,
     `Default: ${format.gbps(result.default_gbps)}`,
     `Read limit: ${format.gbps(result.limit_gbps)}`,
     format.config(result.config),
   ];
-  return { x: Math.log2(result.bytes), y, lines, link: resultAddress(result) };
+  return { x, y, lines, link: resultAddress(result) };
 }
 
 /**
- * Marks the size past which the input no longer fits each level. Where labels would collide, only
- * the level is named.
+ * Shades the sizes that fit each level of cache, darkest for L1. A narrow band is named without
+ * its size.
  * @param {Chart} chart
  * @param {CacheLevel[]} caches
  */
 function drawCaches(chart, caches) {
-  const { left, top, bottom } = chart.chartArea;
-  let previous = left;
+  const {
+    ctx,
+    chartArea: { left, right, top, bottom },
+  } = chart;
+  let start = left;
   for (const cache of caches) {
-    const x = chart.scales.x.getPixelForValue(Math.log2(cache.usable_bytes));
+    const end = chart.scales.x.getPixelForValue(Math.log2(cache.usable_bytes));
+    ctx.fillStyle = colour("band");
+    ctx.fillRect(left, top, end - left, bottom - top);
+    segment(chart, [end, top, end, bottom], { stroke: "line-strong" });
     const copies = Math.round(cache.usable_bytes / cache.bytes);
     const size = `${copies > 1 ? `${copies} × ` : ""}${format.bytes(cache.bytes)}`;
-    segment(chart, [x, top - 16, x, bottom], { stroke: "other" });
-    annotate(
-      chart,
-      x - previous > 120 ? `${cache.level}: ${size}` : cache.level,
-      [x - 5, top - 6],
-      "right",
-    );
-    previous = x;
+    const label = end - start > 110 ? `${cache.level} · ${size}` : cache.level;
+    if (end - start > 16) annotate(chart, label, [(start + end) / 2, top - 7], "center");
+    start = Math.max(start, end);
   }
-  if (caches.length > 0 && chart.chartArea.right - previous > 56) {
-    annotate(chart, "memory", [previous + 5, top - 6], "left");
+  if (caches.length > 0 && right - start > 44) {
+    annotate(chart, "memory", [(start + right) / 2, top - 7], "center");
   }
 }
 
@@ -81,9 +100,10 @@ function drawCaches(chart, caches) {
  */
 export function throughputChart(results, allCaches) {
   const caches = allCaches.filter((cache) => cache.usable_bytes > 0);
-  const tuned = results.map((result) => resultPoint(result, tunedRate(result)));
-  const timedBoth = results.filter((result) => result.default_gbps);
-  const defaults = timedBoth.map((result) => resultPoint(result, result.default_gbps ?? 0));
+  const placed = positions(results);
+  const tuned = placed.map((at) => resultPoint(at, tunedRate(at.result)));
+  const timedBoth = placed.filter(({ result }) => result.default_gbps && !keptDefault(result));
+  const defaults = timedBoth.map((at) => resultPoint(at, at.result.default_gbps ?? 0));
   const limit = limitCurve(results);
 
   const sizes = [
@@ -93,13 +113,13 @@ export function throughputChart(results, allCaches) {
   const [min, max] = [Math.floor(Math.min(...sizes) - 1), Math.ceil(Math.max(...sizes) + 0.5)];
   const powers = Array.from({ length: max - min + 1 }, (_, step) => min + step);
   const ticks = powers.filter((power) => power >= 0 && (powers.length < 10 || power % 2 === 0));
-  const radius = results.length > 150 ? 3 : 4;
+  const radius = results.length > 150 ? 3 : 5;
 
   /** @param {Chart} chart */
   const underlay = (chart) => {
     drawCaches(chart, caches);
     const { x, y } = chart.scales;
-    timedBoth.forEach((result, index) => {
+    timedBoth.forEach(({ result }, index) => {
       const across = x.getPixelForValue(defaults[index].x);
       const [from, to] = [defaults[index].y, tunedRate(result)].map((rate) =>
         y.getPixelForValue(rate),
@@ -112,9 +132,9 @@ export function throughputChart(results, allCaches) {
     `Throughput against input size for ${format.plural(results.length, "result")}. The table below has the figures.`,
     [
       ["tuned", "dot", "Tuned"],
-      defaults.length > 0 && ["default", "diamond", "Default"],
+      defaults.length > 0 && ["default", "diamond", "Default, where it lost"],
       limit.length > 0 && ["limit", "dashes", "Read limit: a plain read of the same bytes"],
-      caches.length > 0 && ["other", "line", "Cache size, over the usable cores"],
+      caches.length > 0 && ["other", "band", "Fits the caches of the usable cores"],
     ],
     () => ({
       datasets: [
@@ -132,6 +152,7 @@ export function throughputChart(results, allCaches) {
           min,
           max,
           ticks,
+          gridless: true,
         }),
         y: axis(
           "Throughput (GB/s)",

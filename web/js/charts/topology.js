@@ -7,8 +7,10 @@ import * as format from "../core/format.js";
 /** @typedef {import("../core/types.js").TopologyNode & {children: Box[]}} Box */
 /** @typedef {{caches: Box[], core: Box}} PrivateChain a core under the caches that only it uses */
 
-const PU_WIDTH = 27;
-const WIDEST_BOX = 16 * PU_WIDTH;
+// In pixels.
+const PU_WIDTH = 26;
+const CORE_PADDING = 8;
+const BOX_WIDTHS = { small: 150, medium: 290 };
 
 /** @param {import("../core/types.js").TopologyNode[]} nodes each before its children */
 function buildTree(nodes) {
@@ -62,7 +64,7 @@ function coreTile(core) {
 function coreGroup(chains, kinds) {
   const { caches, core } = chains[0];
   const times = chains.length > 1 ? `${chains.length} × ` : "";
-  const width = Math.max(2, pusOf(core).length) * PU_WIDTH + 6;
+  const width = Math.max(2, pusOf(core).length) * PU_WIDTH + CORE_PADDING;
   return h(
     "div",
     { class: "box", style: { "flex-basis": `${Math.min(chains.length, 8) * (width + 4)}px` } },
@@ -74,6 +76,14 @@ function coreGroup(chains, kinds) {
     ),
     core.kind !== null && kinds.length > 0 && h("div", "hint", kinds[core.kind]),
   );
+}
+
+/**
+ * The least width of a box. A large one takes a row of its own.
+ * @param {number} pus
+ */
+function boxWidth(pus) {
+  return pus > 32 ? "100%" : `${pus > 4 ? BOX_WIDTHS.medium : BOX_WIDTHS.small}px`;
 }
 
 /**
@@ -91,11 +101,7 @@ function contents(parent, kinds) {
   // Equal siblings sit in a grid, so that a short last row is not stretched.
   const sizes = new Set(nested.map((box) => pusOf(box).length));
   const regular = chains.length === 0 && sizes.size === 1;
-  const size = Math.max(...sizes);
-  const width =
-    size > 32
-      ? 3 * WIDEST_BOX
-      : Math.min(Math.max(size, 4) * (PU_WIDTH + 6) + 16, WIDEST_BOX - 130);
+
   return [
     memory.map((node) =>
       h("div", "bar memory", label({ ...node, type: `NUMA node ${node.index}` })),
@@ -103,7 +109,10 @@ function contents(parent, kinds) {
     others.length > 0 &&
       h(
         "div",
-        { class: classes("boxes", regular && "alike"), style: { "--width": `${width}px` } },
+        {
+          class: classes("boxes", regular && "alike"),
+          style: { "--width": boxWidth(Math.max(...sizes)) },
+        },
         [...alike.values()].map((group) => coreGroup(group, kinds)),
         nested.map((box) => drawBox(box, kinds)),
       ),
@@ -116,7 +125,9 @@ function contents(parent, kinds) {
  * @returns {HTMLElement}
  */
 function drawBox(box, kinds) {
-  if (isCache(box)) return h("div", "box", h("div", "bar", label(box)), contents(box, kinds));
+  if (isCache(box)) {
+    return h("div", "box shared", h("div", "bar", label(box)), contents(box, kinds));
+  }
   const title = box.type === "Machine" ? box.type : `${box.type} ${box.index}`;
   return h("div", "box framed", h("div", "box-title", title), contents(box, kinds));
 }

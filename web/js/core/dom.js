@@ -59,6 +59,27 @@ export function fill(parent, ...children) {
   if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
 }
 
+/**
+ * Calls `onShown` once the element is in the page and has a size, and `onGone` when it has left.
+ * @param {HTMLElement} element
+ * @param {() => void} onShown
+ * @param {() => void} [onGone]
+ */
+export function whenShown(element, onShown, onGone) {
+  let shown = false;
+  const observer = new ResizeObserver(() => {
+    if (element.isConnected === shown) return;
+    shown = element.isConnected;
+    if (shown) {
+      onShown();
+    } else {
+      observer.disconnect();
+      onGone?.();
+    }
+  });
+  observer.observe(element);
+}
+
 /** @param {(string | false | null | undefined)[]} names */
 export function classes(...names) {
   return names.filter(Boolean).join(" ");

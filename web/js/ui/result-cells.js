@@ -12,7 +12,7 @@ import { badge, meter } from "./parts.js";
  * @param {string | null} address
  */
 export function problemName({ op, dtype, shape }, address) {
-  const words = [h("strong", {}, op), ` ${dtype} `, h("span", "shape", shape)];
+  const words = [h("strong", {}, op), `\u00a0${dtype} ${shape}`];
   if (!address) return h("span", "problem-name", words);
   return h("a", { class: "problem-name", href: address, "data-key": address }, words);
 }

@@ -2,8 +2,8 @@
 import * as api from "../core/api.js";
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { navigate } from "../core/router.js";
-import { pagedRegion } from "../ui/async.js";
+import { currentPlace, remember } from "../core/router.js";
+import { pagedRegion, region } from "../ui/async.js";
 import { field, select } from "../ui/fields.js";
 import { hardwareLine, machineChoices, machineName } from "../ui/machine-parts.js";
 import { badge, card, linkButton, pageHeader, placeholder } from "../ui/parts.js";
@@ -13,6 +13,9 @@ import { machineTopology } from "./machine.js";
 
 /** @typedef {import("../core/types.js").Machine} Machine */
 /** @typedef {import("../core/types.js").Pair} Pair */
+
+// The URL's parameters for A and B.
+const SIDES = ["machine", "other"];
 
 /**
  * @param {Machine} a
@@ -94,39 +97,15 @@ const PAIR_COLUMNS = [
   { title: "Faster", numeric: true, cell: faster },
 ];
 
-/** @param {import("../core/router.js").Visit} visit */
-export async function compareView(visit) {
-  const { query, signal } = visit;
-  const header = pageHeader("Compare two machines", { parent: ["Machines", "#/machines"] });
-  const machines = await api.machines(signal);
-  if (machines.length < 2) {
-    const advice = "Import another machine’s results file, or push its results to this daemon.";
-    return [
-      header,
-      h(
-        "div",
-        "card",
-        placeholder(
-          "chip",
-          "Only this machine is known",
-          advice,
-          linkButton("Import a file", "#/data", "upload"),
-        ),
-      ),
-    ];
-  }
-  const [a, b] = await Promise.all([
-    api.machine(query.get("machine") ?? "local", signal),
-    api.machine(query.get("other") ?? machines[1].fingerprint, signal),
-  ]);
-  const [first, second] = [a, b].map((machine, side) =>
-    select(side ? "other" : "machine", machineChoices(machines), machine.fingerprint),
-  );
-  const change = () => navigate("/compare", { machine: first.value, other: second.value });
-
+/**
+ * @param {string[]} fingerprints
+ * @param {import("../core/router.js").Visit} visit
+ */
+async function comparison(fingerprints, visit) {
+  const [a, b] = await Promise.all(fingerprints.map((name) => api.machine(name, visit.signal)));
   /** @type {typeof api.compare} */
-  const fetchPairs = (page, loading) =>
-    api.compare({ ...page, machine: a.fingerprint, other: b.fingerprint }, loading);
+  const fetchPairs = (page, signal) =>
+    api.compare({ ...page, machine: a.fingerprint, other: b.fingerprint }, signal);
   const pairs = pagedRegion(visit, 50, fetchPairs, ({ problems }) =>
     problems.length > 0
       ? table("Shared problems", PAIR_COLUMNS, problems)
@@ -146,13 +125,52 @@ export async function compareView(visit) {
     ),
   );
   return [
-    header,
-    h("div", { class: "columns", change }, field("Machine A", first), field("Machine B", second)),
     validatorCard(a, b),
     card(
       { id: "pairs", title: "Results", hint: "The problems that both have a result for." },
       pairs.element,
     ),
     h("div", "columns", topologies),
+  ];
+}
+
+/** @param {import("../core/router.js").Visit} visit */
+export async function compareView(visit) {
+  const header = pageHeader("Compare two machines", { parent: ["Machines", "#/machines"] });
+  const machines = await api.machines(visit.signal);
+  if (machines.length < 2) {
+    const advice = "Import another machine’s results file, or push its results to this daemon.";
+    return [
+      header,
+      h(
+        "div",
+        "card",
+        placeholder(
+          "chip",
+          "Only this machine is known",
+          advice,
+          linkButton("Import a file", "#/data", "upload"),
+        ),
+      ),
+    ];
+  }
+  /** @param {URLSearchParams} query */
+  const chosen = (query) =>
+    SIDES.map((name, side) => query.get(name) ?? machines[side].fingerprint);
+  const [first, second] = chosen(visit.query).map((fingerprint, side) =>
+    select(SIDES[side], machineChoices(machines), fingerprint),
+  );
+  const body = region(visit.signal, 320, (signal) => {
+    const { query } = currentPlace();
+    return comparison(chosen(query), { ...visit, query, signal });
+  });
+  const change = () => {
+    remember({ machine: first.value, other: second.value });
+    body.reload();
+  };
+  return [
+    header,
+    h("div", { class: "columns", change }, field("Machine A", first), field("Machine B", second)),
+    body.element,
   ];
 }

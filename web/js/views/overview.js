@@ -127,6 +127,7 @@ function resultColumns(kernels, machines) {
     cell: (result) => [
       problem.cell(result),
       h("span", "flags", resultBadges(result, kernels.defaults)),
+      h("div", "phone-only hint", config.cell(result)),
     ],
   };
   /** @type {typeof problem} */

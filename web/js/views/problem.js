@@ -20,7 +20,7 @@ import { usageCard } from "./usage.js";
 /** @typedef {import("../core/router.js").Visit} Visit */
 
 const HISTORY_POINTS = 100;
-const HISTORY_ROWS = 7;
+const HISTORY_ROWS = 5;
 
 /**
  * @param {number | null} low
@@ -35,7 +35,7 @@ function gainStat(result) {
     return (
       result.change !== null &&
       stat(
-        "Time over the stored one",
+        "Now over stored",
         format.ratio(result.change),
         interval(result.change_low, result.change_high, format.ratio),
       )
@@ -45,7 +45,7 @@ function gainStat(result) {
   return (
     result.speedup !== null &&
     stat(
-      "Speed-up over the default",
+      "Speed-up",
       format.ratio(result.speedup),
       interval(result.speedup_low, result.speedup_high, format.ratio),
     )
@@ -121,12 +121,18 @@ function explanation(result, trials) {
 /**
  * @param {Trial[]} trials
  * @param {number} tolerance
- * @param {Parameters<typeof card>[0]} heading
+ * @param {string} title
+ * @param {import("../core/dom.js").Child} [summary]
  */
-function evidence(trials, tolerance, heading) {
+function evidence(trials, tolerance, title, summary) {
   const [errors, samples] = [errorChart(trials, tolerance), samplesChart(trials)];
   return [
-    card({ id: "heat-map", ...heading }, heatMap(trials), trialList(trials)),
+    card(
+      { id: "heat-map", title },
+      summary && h("p", "summary", summary),
+      heatMap(trials),
+      trialList(trials),
+    ),
     h(
       "div",
       "columns",
@@ -169,12 +175,9 @@ async function trialCards(result, signal) {
     return h("div", "card", placeholder("search", "No trials are stored for this result", why));
   }
   if (result.kind === "bench") {
-    return evidence(trials, result.tolerance, { title: "What was re-timed" });
+    return evidence(trials, result.tolerance, "What was re-timed");
   }
-  return evidence(trials, result.tolerance, {
-    title: "Why this config won",
-    hint: explanation(result, trials),
-  });
+  return evidence(trials, result.tolerance, "Why this config won", explanation(result, trials));
 }
 
 /**
@@ -188,16 +191,19 @@ async function historyCard(result, signal) {
   /** @type {import("../ui/table.js").Column<Result>[]} */
   const columns = [
     {
-      title: "Stored",
-      cell: (row) => h("a", { href: resultAddress(row) }, format.date(row.created_at)),
+      title: "Timing",
+      cell: (row) => [
+        h("a", { href: resultAddress(row) }, originOf(row)),
+        h("div", "hint", format.date(row.created_at)),
+      ],
     },
-    { title: "By", cell: (row) => [originOf(row), row.kind === "bench" && " (re-timed)"] },
     RESULT_COLUMNS.config,
     RESULT_COLUMNS.time,
     {
       title: "Status",
       cell: (row) => [
         row.current && badge("served", "good"),
+        row.kind === "bench" && badge("re-timed"),
         row.regressed && badge("regressed", "bad"),
       ],
     },
@@ -260,8 +266,12 @@ export async function resultView({ ids: [id], signal }) {
     }),
     headline(result),
     region(signal, 560, (loading) => trialCards(result, loading)).element,
-    region(signal, 160, (loading) => historyCard(result, loading)).element,
-    usageCard(result, kernels),
+    h(
+      "div",
+      "columns",
+      region(signal, 160, (loading) => historyCard(result, loading)).element,
+      usageCard(result, kernels),
+    ),
   ];
 }
 
@@ -283,6 +293,6 @@ export async function runProblemView(visit) {
       badges: badge(problem.state, failed ? "bad" : "neutral"),
     }),
     notice(failed ? "bad" : "warn", problem.message ?? "This problem has not been tuned."),
-    trials.length > 0 && evidence(trials, run.options.tolerance, { title: "What was tried" }),
+    trials.length > 0 && evidence(trials, run.options.tolerance, "What was tried"),
   ];
 }
