@@ -14,6 +14,7 @@ tests_unit_test_reference_LDADD = $(LDADD) $(MPFR_LIBS)
 check_PROGRAMS += tests/kernels/sweep
 tests_kernels_sweep_SOURCES = tests/kernels/sweep.c tests/kernels/cases.c tests/kernels/cases.h
 include tests/fuzz/Makefile.inc
-EXTRA_DIST += tests/unit/scratch.h
+EXTRA_DIST += tests/unit/scratch.h tests/system/test_library.py
 unit_tests += tests/unit/test_cgroup tests/unit/test_file tests/unit/test_machine
 unit_tests += tests/unit/test_results_file tests/unit/test_untuned tests/unit/test_validators
+unit_tests += tests/unit/test_lookup tests/unit/test_nearest

@@ -9,3 +9,7 @@ libcore_la_SOURCES += src/runtime/shape_tree.c src/runtime/shape_tree.h
 libcore_la_SOURCES += src/runtime/defaults.c
 libcore_la_SOURCES += src/runtime/defaults.h src/runtime/reductions.c
 libcore_la_SOURCES += src/runtime/nearest.c src/runtime/nearest.h src/runtime/load.c src/runtime/load.h src/runtime/lookup.c src/runtime/lookup.h src/runtime/memo.h
+EXTRA_PROGRAMS += bench/lookup
+bench_lookup_LDADD = libcore.la
+check_PROGRAMS += examples/row_variance
+examples_row_variance_LDADD = libredtune.la
