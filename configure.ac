@@ -48,6 +48,7 @@ PKG_CHECK_MODULES([MPFR], [mpfr], [], [AC_MSG_WARN([make check needs MPFR (libmp
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "x$enable_werror" = xyes])
+AM_CONDITIONAL([CROSS_COMPILING], [test "x$cross_compiling" = xyes])
 AM_CONDITIONAL([X86_64], [test "x$host_cpu" = xx86_64])
 AM_CONDITIONAL([AARCH64], [test "x$host_cpu" = xaarch64])
 

@@ -18,3 +18,4 @@ EXTRA_DIST += tests/unit/scratch.h tests/system/test_library.py
 unit_tests += tests/unit/test_cgroup tests/unit/test_file tests/unit/test_machine
 unit_tests += tests/unit/test_results_file tests/unit/test_untuned tests/unit/test_validators
 unit_tests += tests/unit/test_lookup tests/unit/test_nearest
+unit_tests += tests/unit/test_guard

@@ -13,3 +13,4 @@ EMBED = $(AM_V_GEN)$(MKDIR_P) $(@D) && $(SHELL) $(srcdir)/scripts/embed
 EMBED_OUTPUT = >$@.tmp && mv $@.tmp $@
 libcore_la_SOURCES += src/base/ascii.h
 libapp_la_SOURCES += src/base/file.c src/base/file.h
+libapp_la_SOURCES += src/base/read_file.c src/base/read_file.h
