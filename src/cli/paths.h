@@ -1,0 +1,21 @@
+/* Where the database and the files beside it are. The caller frees each path. */
+#ifndef RT_CLI_PATHS_H
+#define RT_CLI_PATHS_H
+
+#include "cli/args.h"
+
+/* Added to a database's path to name the file that holds its daemon's URL while it runs. */
+#define RT_URL_SUFFIX ".url"
+
+/* --db, or the default. NULL if there is no home to put that in. */
+char *rt_database_path(const rt_args *args, rt_error *error);
+
+char *rt_path_with(const char *path, const char *suffix);
+
+/* Refuses an output file that is the database, or one of the files beside it. */
+bool rt_check_output(const rt_args *args, const char *output, rt_error *error);
+
+/* For commands whose whole job is the content of the database: a mistyped path must not pass. */
+bool rt_check_database_exists(const rt_args *args, rt_error *error);
+
+#endif
