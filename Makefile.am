@@ -17,6 +17,7 @@ CLEANFILES =
 EXTRA_DIST =
 EXTRA_PROGRAMS =
 check_PROGRAMS =
+check_LTLIBRARIES =
 TESTS =
 
 # libcore is the library with its internal symbols visible to the program and the tests.
@@ -44,6 +45,7 @@ include web/Makefile.inc
 include src/cli/Makefile.inc
 include tests/Makefile.inc
 include scripts/Makefile.inc
+include bench/kernels/Makefile.inc
 
 .PHONY: test-programs extra-programs
 test-programs: all

@@ -1,7 +1,6 @@
 libcore_la_SOURCES += src/kernels/ops.c src/kernels/ops.h src/kernels/reduce.c src/kernels/reduce.h
 libcore_la_SOURCES += src/kernels/kernel.h src/kernels/variants.c src/kernels/plain_read.c
 libcore_la_SOURCES += src/kernels/moments.c src/kernels/moments.h
-EXTRA_DIST += scripts/peers-python
 
 # Each element file is compiled once for each ISA, and only these objects get -m flags.
 kernel_sources = src/kernels/element/f32.c src/kernels/element/f64.c src/kernels/element/f16.c \

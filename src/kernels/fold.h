@@ -18,33 +18,36 @@ typedef struct {
 /* What a step may know about each lane's element. */
 typedef struct {
     vreal centre;    /* its output's */
-    vreal sign;      /* 0 or -0, the same for the whole panel */
     vreal countdown; /* the panel's length less its position */
 } context;
 
 /* Must be a constant, so that its step is inlined and what it does not use is dropped. */
 typedef struct {
     pair (*step)(pair so_far, vreal x, context about);
-    bool maximises; /* first is a maximum; otherwise, and for second, steps add */
-    bool paired;    /* it uses second */
-    bool centred;   /* it uses centre */
+    enum { ADDS, MAXIMISES, MINIMISES } first; /* second always adds */
+    bool paired;                               /* it uses second */
+    bool centred;                              /* it uses centre */
 } pass;
 
 /* Arrays of one value for each output, with a vector to spare. */
 typedef struct {
     real *first, *second;
     const real *centre;
-    real sign;
 } fold_arrays;
 
 INLINE pair nothing(const pass *p)
 {
-    return (pair){splat(p->maximises ? -INFINITY : 0), splat(0)};
+    return (pair){splat(p->first == ADDS        ? 0
+                        : p->first == MAXIMISES ? -INFINITY
+                                                : INFINITY),
+                  splat(0)};
 }
 
 INLINE pair join(const pass *p, pair a, pair b)
 {
-    return (pair){p->maximises ? vector_max(a.first, b.first) : a.first + b.first,
+    return (pair){p->first == ADDS        ? a.first + b.first
+                  : p->first == MAXIMISES ? vector_max(a.first, b.first)
+                                          : vector_min(a.first, b.first),
                   p->paired ? a.second + b.second : splat(0)};
 }
 
@@ -52,9 +55,9 @@ INLINE pair join(const pass *p, pair a, pair b)
 INLINE void join_exactly(const pass *p, pair *total, pair *lost, pair chunk)
 {
     pair sum = join(p, *total, chunk);
-    if (!p->maximises)
+    if (p->first == ADDS)
         lost->first += chunk.first - (sum.first - total->first);
-    if (!p->maximises && p->paired)
+    if (p->first == ADDS && p->paired)
         lost->second += chunk.second - (sum.second - total->second);
     *total = sum;
 }
@@ -78,34 +81,21 @@ typedef struct {
     real gap_rows, advance_rows;
 } walk;
 
-/* steps is at least 1. Moves the contexts on. */
-INLINE void run_chains(const pass *p, pair chains[FOUR], context about[FOUR], const element *at,
-                       walk w, size_t steps)
-{
-    UNROLLED
-    for (size_t c = 0; c < FOUR; c++)
-        chains[c] = nothing(p);
-    for (; steps > 0; steps--, at += w.advance) {
-        UNROLLED
-        for (size_t c = 0; c < FOUR; c++) {
-            chains[c] = p->step(chains[c], load(at + c * w.gap), about[c]);
-            about[c].countdown -= w.advance_rows;
-        }
-    }
-}
-
-/* Steps [done, done + steps) of the walk from `at`, whose context is `about`. */
+/* Steps [done, done + steps) of the walk from `at`, whose context is `about`. steps is not 0. */
 INLINE pair fold_chunk(const pass *p, const element *at, context about, walk w, size_t done,
                        size_t steps)
 {
-    pair chains[FOUR];
-    context each[FOUR];
-    UNROLLED
-    for (size_t c = 0; c < FOUR; c++) {
-        each[c] = about;
-        each[c].countdown -= splat_count(done) * w.advance_rows + (real)c * w.gap_rows;
-    }
-    run_chains(p, chains, each, at + done * w.advance, w, steps);
+    pair chains[FOUR] = {nothing(p), nothing(p), nothing(p), nothing(p)};
+    about.countdown -= splat_count(done) * w.advance_rows;
+    at += done * w.advance;
+    do {
+        UNROLLED
+        for (size_t c = 0; c < FOUR; c++)
+            chains[c] = p->step(chains[c], load(at + c * w.gap),
+                                (context){about.centre, about.countdown - (real)c * w.gap_rows});
+        at += w.advance;
+        about.countdown -= w.advance_rows;
+    } while (--steps > 0);
     return join(p, join(p, chains[0], chains[1]), join(p, chains[2], chains[3]));
 }
 
@@ -134,101 +124,174 @@ INLINE void join_neighbours(const pass *p, pair *rows, size_t count, bool by_blo
     }
 }
 
-/* Rows that are one chain each, four at a time. Their lanes are joined while being transposed, in
- * the order that fold_narrow uses. Returns how many rows it did, leaving the last few. */
-INLINE size_t fold_short_rows(const pass *p, const rt_panel *panel, fold_arrays arrays)
+/* How blocks of up to LANES columns, a single one included, fall into vectors. A vector holds as
+ * many rows as fit, to a power of two; lanes left over belong to the next and are ignored. */
+typedef struct {
+    size_t inner, stride; /* in elements, from row to row and from vector to vector */
+    unsigned packing;
+    size_t vectors, chain;
+    size_t ragged; /* the last vectors, which reach past the block: none, one or two */
+    vreal rows, countdown;
+    vint lane_columns;
+} packed;
+
+INLINE packed pack(const rt_panel *panel, size_t inner)
 {
-    enum { GROUP = (int)LANES > FOUR ? LANES : FOUR, QUAD_VECTORS = FOUR / BLOCK_LANES };
-    const size_t whole = panel->length / LANES, ragged = panel->length % LANES;
-    const size_t pitch = panel->pitch, reach = (GROUP - 1) * pitch + (whole + !!ragged) * LANES;
-    const element *at = panel->data, *limit = panel->limit;
-    const walk w = {.gap = pitch, .advance = LANES, .advance_rows = LANES};
-    const vreal countdown =
-        splat_count(panel->length) - __builtin_convertvector(lane_numbers(), vreal);
-    size_t row = 0;
-    for (; row + GROUP <= panel->blocks && reach <= (size_t)(limit - at); row += GROUP) {
-        pair group[GROUP / BLOCK_LANES];
-        UNROLLED
-        for (size_t quad = 0; quad < GROUP / FOUR; quad++, at += FOUR * pitch) {
-            pair rows[FOUR];
-            context about[FOUR];
-            UNROLLED
-            for (size_t c = 0; c < FOUR; c++) {
-                real centre = p->centred ? arrays.centre[row + quad * FOUR + c] : 0;
-                about[c] = (context){splat(centre), splat(arrays.sign), countdown};
-            }
-            run_chains(p, rows, about, at, w, whole);
-            if (ragged) {
-                UNROLLED
-                for (size_t c = 0; c < FOUR; c++) {
-                    vreal x = load(at + c * pitch + whole * LANES);
-                    rows[c] = step_where(p, first_lanes(ragged), rows[c], x, about[c]);
-                }
-            }
-            UNROLLED
-            for (size_t n = FOUR; n > QUAD_VECTORS; n /= 2)
-                join_neighbours(p, rows, n, false);
-            UNROLLED
-            for (size_t i = 0; i < QUAD_VECTORS; i++)
-                group[quad * QUAD_VECTORS + i] = rows[i];
-        }
-        UNROLLED
-        for (size_t n = GROUP / BLOCK_LANES; n > GROUP / LANES; n /= 2)
-            join_neighbours(p, group, n, true);
-        UNROLLED
-        for (size_t i = 0; i < GROUP / LANES; i++)
-            put_pair(p, arrays, row + i * LANES, group[i]);
-    }
-    return row;
+    unsigned packing = rt_packing(LANES, inner);
+    size_t rows = (size_t)1 << packing, full = panel->length >> packing;
+    size_t vectors = (panel->length + rows - 1) >> packing;
+    vint lane_rows = inner == 1 ? lane_numbers() : lane_quotients(0, inner);
+    return (packed){.inner = inner,
+                    .stride = inner << packing,
+                    .packing = packing,
+                    .vectors = vectors,
+                    .chain = rt_chain(panel->chunk, packing),
+                    .ragged = vectors - full + (inner << packing < LANES && full > 0),
+                    .rows = splat_count(rows),
+                    .countdown =
+                        splat_count(panel->length) - __builtin_convertvector(lane_rows, vreal),
+                    .lane_columns = lane_numbers() - lane_rows * (real_int)inner};
 }
 
-/* Up to LANES columns, a single one included. A vector holds as many rows as fit, to a power of
- * two; any lanes left over belong to the next vector and are ignored. */
-INLINE void fold_narrow(const pass *p, const rt_panel *panel, fold_arrays arrays, size_t inner,
-                        size_t block)
+INLINE context context_of(const pass *p, const packed *k, fold_arrays arrays, size_t block)
 {
-    const unsigned packing = rt_packing(LANES, inner);
-    const size_t length = panel->length, rows = (size_t)1 << packing, stride = inner << packing;
-    const size_t chain = rt_chain(panel->chunk, packing);
-    /* The vectors that lie wholly inside the block. */
-    const size_t whole = (length >> packing) - (stride < LANES && length >= rows);
-    const size_t quarter = length > chain << packing ? whole / FOUR : 0;
-    const walk w = plan_walk(quarter, stride, rows);
-    const vint lane_rows = inner == 1 ? lane_numbers() : lane_quotients(0, inner);
-    const vint lane_columns = lane_numbers() - lane_rows * (real_int)inner;
-    const vreal countdown = splat_count(length) - __builtin_convertvector(lane_rows, vreal);
+    context about = {splat(0), k->countdown};
+    if (p->centred && k->inner == 1)
+        about.centre = splat(arrays.centre[block]);
+    else if (p->centred)
+        about.centre = vector_permute(get(arrays.centre + block * k->inner), k->lane_columns);
+    return about;
+}
 
-    for (; block < panel->blocks; block++) {
-        const element *at = (const element *)panel->data + block * panel->pitch;
-        context about = {splat(0), splat(arrays.sign), countdown};
-        if (p->centred && inner == 1)
-            about.centre = splat(arrays.centre[block]);
-        else if (p->centred)
-            about.centre = vector_permute(get(arrays.centre + block * inner), lane_columns);
-
-        pair total = nothing(p), rest = nothing(p);
-        for (size_t done = 0; done < quarter; done += chain)
-            join_exactly(p, &total, &rest,
-                         fold_chunk(p, at, about, w, done, rt_min(chain, quarter - done)));
-
-        size_t vector = FOUR * quarter;
-        about.countdown -= splat_count(vector << packing);
-        for (; vector < whole; vector++, about.countdown -= splat_count(rows))
-            rest = p->step(rest, load(at + vector * stride), about);
-        for (; vector << packing < length; vector++, about.countdown -= splat_count(rows))
-            rest = step_where(p, about.countdown > 0, rest,
-                              load_before(at + vector * stride, panel->limit), about);
-
-        total = join(p, total, rest);
+/* Continues `count` chains, a block apart, with their vectors from `begin` to `end`. */
+INLINE void step_blocks(const pass *p, const packed *k, const rt_panel *panel, const element *at,
+                        const context *about, pair *chains, size_t count, size_t begin, size_t end)
+{
+    vreal gone = splat_count(begin << k->packing);
+    size_t inside = rt_min(end, k->vectors - k->ragged);
+    for (at += begin * k->stride; begin < inside; begin++, at += k->stride, gone += k->rows) {
         UNROLLED
-        for (unsigned level = 0; 1U << level < LANES; level++) {
-            vint next = lane_numbers() + (real_int)(inner << level);
-            if (level < packing)
-                total = join(
-                    p, total,
-                    (pair){vector_permute(total.first, next), vector_permute(total.second, next)});
+        for (size_t c = 0; c < count; c++)
+            chains[c] = p->step(chains[c], load(at + c * panel->pitch),
+                                (context){about[c].centre, k->countdown - gone});
+    }
+    for (; begin < end; begin++, at += k->stride) {
+        vreal countdown = k->countdown - splat_count(begin << k->packing);
+        UNROLLED
+        for (size_t c = 0; c < count; c++) {
+            /* Several blocks are taken together only where all of them can be read. */
+            const element *from = at + c * panel->pitch;
+            vreal x = count > 1 ? load(from) : load_before(from, panel->limit);
+            chains[c] =
+                step_where(p, countdown > 0, chains[c], x, (context){about[c].centre, countdown});
         }
-        put_pair(p, arrays, block * inner, total);
+    }
+}
+
+/* Blocks of at most one chunk, `count` at a time. Each block's chains run one after the other. */
+INLINE void fold_short_blocks(const pass *p, const packed *k, const rt_panel *panel,
+                              fold_arrays arrays, size_t block, pair *totals, size_t count)
+{
+    const element *at = (const element *)panel->data + block * panel->pitch;
+    context about[FOUR];
+    UNROLLED
+    for (size_t c = 0; c < count; c++) {
+        about[c] = context_of(p, k, arrays, block + c);
+        totals[c] = nothing(p);
+    }
+    step_blocks(p, k, panel, at, about, totals, count, 0, rt_min(k->chain, k->vectors));
+    for (size_t done = k->chain; done < k->vectors; done += k->chain) {
+        pair chains[FOUR];
+        UNROLLED
+        for (size_t c = 0; c < count; c++)
+            chains[c] = nothing(p);
+        step_blocks(p, k, panel, at, about, chains, count, done,
+                    rt_min(done + k->chain, k->vectors));
+        UNROLLED
+        for (size_t c = 0; c < count; c++)
+            totals[c] = join(p, totals[c], chains[c]);
+    }
+}
+
+INLINE pair fold_long_block(const pass *p, const packed *k, const rt_panel *panel,
+                            fold_arrays arrays, size_t block)
+{
+    const element *at = (const element *)panel->data + block * panel->pitch;
+    const context about = context_of(p, k, arrays, block);
+    const size_t quarter = (k->vectors - k->ragged) / FOUR;
+    const walk w = plan_walk(quarter, k->stride, (size_t)1 << k->packing);
+    pair total = nothing(p), rest = nothing(p);
+    for (size_t done = 0; done < quarter; done += k->chain)
+        join_exactly(p, &total, &rest,
+                     fold_chunk(p, at, about, w, done, rt_min(k->chain, quarter - done)));
+    step_blocks(p, k, panel, at, &about, &rest, 1, FOUR * quarter, k->vectors);
+    return join(p, total, rest);
+}
+
+/* Joins the rows that share a vector, neighbours first. The columns end in the first lanes. */
+INLINE pair join_lanes(const pass *p, const packed *k, pair total)
+{
+    UNROLLED
+    for (unsigned level = 0; 1U << level < LANES; level++) {
+        vint next = lane_numbers() + (real_int)(k->inner << level);
+        pair twice[2] = {total, total};
+        if (k->inner == 1) {
+            join_neighbours(p, twice, 2, 1U << level >= BLOCK_LANES);
+            total = twice[0];
+        } else if (level < k->packing) {
+            total =
+                join(p, total,
+                     (pair){vector_permute(total.first, next), vector_permute(total.second, next)});
+        }
+    }
+    return total;
+}
+
+enum { GROUP = (int)LANES > FOUR ? LANES : FOUR };
+
+/* GROUP short rows. Their lanes are joined while being transposed, in join_lanes' order. */
+INLINE void fold_row_group(const pass *p, const packed *k, const rt_panel *panel,
+                           fold_arrays arrays, size_t row)
+{
+    enum { QUAD_VECTORS = FOUR / BLOCK_LANES };
+    pair group[GROUP / BLOCK_LANES];
+    for (size_t quad = 0; quad < GROUP / FOUR; quad++) {
+        pair rows[FOUR];
+        fold_short_blocks(p, k, panel, arrays, row + quad * FOUR, rows, FOUR);
+        UNROLLED
+        for (size_t n = FOUR; n > QUAD_VECTORS; n /= 2)
+            join_neighbours(p, rows, n, false);
+        UNROLLED
+        for (size_t i = 0; i < QUAD_VECTORS; i++)
+            group[quad * QUAD_VECTORS + i] = rows[i];
+    }
+    UNROLLED
+    for (size_t n = GROUP / BLOCK_LANES; n > GROUP / LANES; n /= 2)
+        join_neighbours(p, group, n, true);
+    UNROLLED
+    for (size_t i = 0; i < GROUP / LANES; i++)
+        put_pair(p, arrays, row + i * LANES, group[i]);
+}
+
+INLINE void fold_narrow(const pass *p, const rt_panel *panel, fold_arrays arrays, size_t inner)
+{
+    const packed k = pack(panel, inner);
+    const bool is_short = k.vectors <= FOUR * k.chain;
+    size_t block = 0;
+    if (inner == 1 && is_short) {
+        size_t readable = (size_t)((const element *)panel->limit - (const element *)panel->data);
+        for (; block + GROUP <= panel->blocks &&
+               (block + GROUP - 1) * panel->pitch + k.vectors * LANES <= readable;
+             block += GROUP)
+            fold_row_group(p, &k, panel, arrays, block);
+    }
+    for (; block < panel->blocks; block++) {
+        pair total;
+        if (is_short)
+            fold_short_blocks(p, &k, panel, arrays, block, &total, 1);
+        else
+            total = fold_long_block(p, &k, panel, arrays, block);
+        put_pair(p, arrays, block * inner, join_lanes(p, &k, total));
     }
 }
 
@@ -245,7 +308,7 @@ INLINE void fold_wide(const pass *p, const rt_panel *panel, fold_arrays arrays)
 
     for (size_t block = 0, output = 0; block < panel->blocks; block++, output += panel->width) {
         const element *at = (const element *)panel->data + block * panel->pitch;
-        context about = {splat(0), splat(arrays.sign), splat_count(length)};
+        context about = {splat(0), splat_count(length)};
         for (size_t done = 0; done < quarter; done += chain) {
             for (size_t v = 0; v < vectors; v++) {
                 size_t column = rt_min(v * LANES, last);
@@ -285,17 +348,12 @@ INLINE void fold_wide(const pass *p, const rt_panel *panel, fold_arrays arrays)
 INLINE void fold(const pass *p, const rt_panel *shared, fold_arrays arrays)
 {
     const rt_panel panel = *shared; /* so that stores cannot seem to change it */
-    if (panel.inner > LANES) {
+    if (panel.inner > LANES)
         fold_wide(p, &panel, arrays);
-    } else if (panel.inner > 1) {
-        fold_narrow(p, &panel, arrays, panel.inner, 0);
-    } else {
-        size_t done = 0;
-        if (panel.blocks >= LANES &&
-            panel.length <= rt_chain(panel.chunk, rt_packing(LANES, 1)) * LANES)
-            done = fold_short_rows(p, &panel, arrays);
-        fold_narrow(p, &panel, arrays, 1, done);
-    }
+    else if (panel.inner > 1)
+        fold_narrow(p, &panel, arrays, panel.inner);
+    else
+        fold_narrow(p, &panel, arrays, 1);
 }
 
 /* For the function that calls fold: one copy of it, with the step inlined. */

@@ -2,7 +2,7 @@
  * comparisons and bit operations on them are the compiler's. An ISA header adds what C cannot say:
  *
  *   vector_fma(a, b, c)        a * b + c, rounded once if VECTOR_FUSES
- *   vector_max(a, b)           either one if there is a NaN
+ *   vector_max, vector_min     either one if there is a NaN
  *   vector_sqrt(a)
  *   vector_any(mask)
  *   vector_permute(a, lanes)   a[lanes[i] % LANES]

@@ -70,12 +70,6 @@ static inline vreal magnitude(vreal values)
     return (vreal)((vbits)values & ((real_bits)-1 >> 1));
 }
 
-/* Flips the sign of values where that of signs is set; signs holds only 0 and -0. */
-static inline vreal flip(vreal values, vreal signs)
-{
-    return (vreal)((vbits)values ^ (vbits)signs);
-}
-
 static inline vint is_nan(vreal values)
 {
     return ~(values <= INFINITY);

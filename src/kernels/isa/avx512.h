@@ -23,6 +23,11 @@ static inline vreal vector_max(vreal a, vreal b)
     return PACKED(max)(a, b);
 }
 
+static inline vreal vector_min(vreal a, vreal b)
+{
+    return PACKED(min)(a, b);
+}
+
 static inline vreal vector_sqrt(vreal a)
 {
     return PACKED(sqrt)(a);

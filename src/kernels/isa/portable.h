@@ -20,6 +20,13 @@ static inline vreal vector_max(vreal a, vreal b)
     return a;
 }
 
+static inline vreal vector_min(vreal a, vreal b)
+{
+    for (int i = 0; i < LANES; i++)
+        a[i] = a[i] < b[i] ? a[i] : b[i];
+    return a;
+}
+
 static inline vreal vector_sqrt(vreal a)
 {
     for (int i = 0; i < LANES; i++)

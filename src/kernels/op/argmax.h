@@ -14,7 +14,7 @@ static inline pair place_step(pair so_far, vreal x, context about)
 
 FOLDER void fold_place(const rt_panel *panel, summary *s)
 {
-    static const pass place_pass = {.step = place_step, .maximises = true, .centred = true};
+    static const pass place_pass = {.step = place_step, .first = MAXIMISES, .centred = true};
     fold(&place_pass, panel, (fold_arrays){.first = s->detail, .centre = s->centre});
 }
 

@@ -10,26 +10,36 @@ static inline bool seeks_least(const rt_call *call)
     return call->problem.op == RT_OP_MIN || call->problem.op == RT_OP_ARGMIN;
 }
 
-static inline pair extreme_step(pair so_far, vreal x, context about)
+static inline pair max_step(pair so_far, vreal x, context about)
 {
-    return (pair){vector_max(so_far.first, flip(x, about.sign)), so_far.second + x};
+    (void)about;
+    return (pair){vector_max(so_far.first, x), so_far.second + x};
 }
 
-FOLDER void fold_extreme(const rt_panel *panel, summary *s, real sign)
+static inline pair min_step(pair so_far, vreal x, context about)
 {
-    static const pass extreme_pass = {.step = extreme_step, .maximises = true, .paired = true};
-    fold(&extreme_pass, panel, (fold_arrays){.first = s->centre, .second = s->total, .sign = sign});
+    (void)about;
+    return (pair){vector_min(so_far.first, x), so_far.second + x};
+}
+
+FOLDER void fold_max(const rt_panel *panel, real *maxima, real *sums)
+{
+    static const pass max_pass = {.step = max_step, .first = MAXIMISES, .paired = true};
+    fold(&max_pass, panel, (fold_arrays){.first = maxima, .second = sums});
+}
+
+FOLDER void fold_min(const rt_panel *panel, real *minima, real *sums)
+{
+    static const pass min_pass = {.step = min_step, .first = MINIMISES, .paired = true};
+    fold(&min_pass, panel, (fold_arrays){.first = minima, .second = sums});
 }
 
 static bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
-    real sign = seeks_least(call) ? (real)-0.0 : 0;
-    fold_extreme(panel, s, sign);
+    (seeks_least(call) ? fold_min : fold_max)(panel, s->centre, s->total);
     vint marked = {0};
-    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
-        put(s->centre + i, flip(get(s->centre + i), splat(sign)));
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         marked |= is_nan(get(s->total + i)) & first_lanes(outputs - i);
-    }
     return vector_any(marked);
 }
 

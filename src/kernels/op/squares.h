@@ -13,7 +13,7 @@ static inline pair magnitude_step(pair so_far, vreal x, context about)
 
 FOLDER void fold_magnitude(const rt_panel *panel, real *largest)
 {
-    static const pass magnitude_pass = {.step = magnitude_step, .maximises = true};
+    static const pass magnitude_pass = {.step = magnitude_step, .first = MAXIMISES};
     fold(&magnitude_pass, panel, (fold_arrays){.first = largest});
 }
 

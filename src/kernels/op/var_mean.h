@@ -7,10 +7,15 @@
 #include "kernels/op/squares.h"
 #include "kernels/op/welford.h"
 
+static inline pair raw_moments_step(pair so_far, vreal x, context about)
+{
+    (void)about;
+    return (pair){so_far.first + x, vector_fma(x, x, so_far.second)};
+}
+
 static inline pair moments_step(pair so_far, vreal x, context about)
 {
-    vreal deviation = x - about.centre;
-    return (pair){so_far.first + deviation, vector_fma(deviation, deviation, so_far.second)};
+    return raw_moments_step(so_far, x - about.centre, about);
 }
 
 FOLDER void fold_moments(const rt_panel *panel, summary *s)
@@ -20,28 +25,47 @@ FOLDER void fold_moments(const rt_panel *panel, summary *s)
          (fold_arrays){.first = s->detail, .second = s->total, .centre = s->centre});
 }
 
+/* The same bits as fold_moments with every centre 0, for two thirds of the work. */
+FOLDER void fold_raw_moments(const rt_panel *panel, summary *s)
+{
+    static const pass raw_pass = {.step = raw_moments_step, .paired = true};
+    fold(&raw_pass, panel, (fold_arrays){.first = s->detail, .second = s->total});
+}
+
 /* Whether the mean's squared distance from the centre is over 1 / parts of the variance. */
 static inline vint off_centre(const summary *s, size_t i, vreal offset, real parts)
 {
     return (parts + 1) * offset * get(s->detail + i) > get(s->total + i);
 }
 
-/* Starts each output at 0 or, if it is long, where its first elements suggest. */
-static void guess_centres(const rt_panel *panel, summary *s)
+/* A few elements seldom have a mean near 0, so they start at their mean. More start at 0, and many
+ * where their first ones suggest. Returns whether any centre is not 0. */
+static bool guess_centres(const rt_panel *panel, summary *s)
 {
-    enum { SAMPLE = 64, WORTH_A_SAMPLE = 4 * SAMPLE };
-    size_t outputs = outputs_of(panel);
-    for (size_t i = 0; i < outputs; i += LANES)
-        put(s->centre + i, splat(0));
-    if (panel->length < WORTH_A_SAMPLE)
-        return;
+    enum { FEW = 40, SAMPLE = 64, MANY = 4 * SAMPLE };
+    const size_t outputs = outputs_of(panel);
+    if (panel->length < FEW) {
+        fold_sum(panel, s->centre);
+        for (size_t i = 0; i < outputs; i += LANES)
+            put(s->centre + i, get(s->centre + i) * (1 / splat_count(panel->length)));
+        return true;
+    }
+    if (panel->length < MANY) {
+        for (size_t i = 0; i < outputs; i += LANES)
+            put(s->centre + i, splat(0));
+        return false;
+    }
     rt_panel sample = *panel;
     sample.length = SAMPLE;
-    fold_moments(&sample, s);
+    fold_raw_moments(&sample, s);
+    vint moved = {0};
     for (size_t i = 0; i < outputs; i += LANES) {
         vreal mean = get(s->detail + i) * ((real)1 / SAMPLE);
-        put(s->centre + i, choose(off_centre(s, i, mean, 8), mean, splat(0)));
+        vint move = off_centre(s, i, mean, 6);
+        put(s->centre + i, choose(move, mean, splat(0)));
+        moved |= move & first_lanes(outputs - i);
     }
+    return vector_any(moved);
 }
 
 static bool moments_summarise(const rt_call *call, const rt_panel *panel, summary *s)
@@ -51,9 +75,9 @@ static bool moments_summarise(const rt_call *call, const rt_panel *panel, summar
     (void)call;
     const size_t outputs = outputs_of(panel);
     const vreal share = 1 / splat_count(panel->length);
-    guess_centres(panel, s);
+    const bool centred = guess_centres(panel, s);
     for (int moves = 0;; moves++) {
-        fold_moments(panel, s);
+        (centred || moves > 0 ? fold_moments : fold_raw_moments)(panel, s);
         vint moved = {0}, outside = {0};
         for (size_t i = 0; i < outputs; i += LANES) {
             vreal centre = get(s->centre + i), offset = get(s->detail + i) * share;
