@@ -13,6 +13,7 @@
 #include <stdatomic.h>
 
 enum { RT_MAX_LIST = 64, RT_MAX_SAMPLES = 128, RT_REASON_SIZE = 256, RT_HASH_SIZE = 24 };
+enum { RT_MAX_PLUGIN_VARIANTS = 16 };
 
 /* Options */
 
@@ -49,6 +50,10 @@ typedef struct {
     redtune_dtype dtype;
     char hash[RT_HASH_SIZE]; /* of the file; results under another hash are stale */
     rt_named_config default_config;
+    size_t chunks[RT_MAX_LIST], chunk_count;
+    char variants[RT_MAX_PLUGIN_VARIANTS][RT_NAME_SIZE];
+    size_t variant_count;
+    bool same_bits; /* on any thread count */
     char path[PATH_MAX];
 } rt_plugin;
 
@@ -112,9 +117,9 @@ typedef enum {
     RT_VERDICT_WINNER,
     RT_VERDICT_TIED,       /* not told apart from the winner */
     RT_VERDICT_SLOWER,     /* significantly */
-    RT_VERDICT_INACCURATE, /* over the tolerance, and so is its chunk and variant on any threads */
+    RT_VERDICT_INACCURATE, /* its measured error or its rounding bound is over the tolerance */
     RT_VERDICT_FAILED,     /* crashed, hung, refused or answered wrongly */
-    RT_VERDICT_SKIPPED,    /* the budget ran out first */
+    RT_VERDICT_SKIPPED,    /* the budget ran out first, or the search passed it by */
     RT_VERDICT_COUNT
 } rt_verdict;
 
