@@ -1,6 +1,7 @@
 #include "runtime/validators.h"
 
 #include "base/ascii.h"
+#include "base/hash.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -79,11 +80,11 @@ const char *rt_validators_get(const rt_validators *validators, const char *key)
     return NULL;
 }
 
-/* FNV-1a over the text in lower case and its NUL. */
+/* Adds the text in lower case, and its NUL. */
 static uint64_t hash_text(uint64_t hash, const char *text)
 {
     do
-        hash = (hash ^ (unsigned char)rt_ascii_lower(*text)) * UINT64_C(0x100000001b3);
+        hash = rt_hash(hash, &(char){rt_ascii_lower(*text)}, 1);
     while (*text++);
     return hash;
 }
@@ -91,7 +92,7 @@ static uint64_t hash_text(uint64_t hash, const char *text)
 const char *rt_validators_fingerprint(const rt_validators *validators,
                                       char text[RT_FINGERPRINT_SIZE])
 {
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = RT_HASH_START;
     for (size_t i = 0; i < validators->count; i++)
         hash = hash_text(hash_text(hash, validators->rows[i].key), validators->rows[i].value);
     snprintf(text, RT_FINGERPRINT_SIZE, "m%016" PRIx64, hash);

@@ -22,7 +22,8 @@ def example_path(tmp_path_factory):
     flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "redtune", env=env))
     path = tmp_path_factory.mktemp("example") / "row_variance"
     source = SOURCE / "examples" / "row_variance.c"
-    output_of("cc", "-std=c99", "-Wall", "-Werror", source, *flags, f"-Wl,-rpath,{lib}", "-o", path)
+    compiler = shlex.split(f"{env.get('CC', 'cc')} {env.get('CFLAGS', '')} -std=c99 -Wall -Werror")
+    output_of(*compiler, source, *flags, f"-Wl,-rpath,{lib}", "-o", path)
     return path
 
 
