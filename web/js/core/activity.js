@@ -43,10 +43,12 @@ async function poll() {
  * @param {(hadToken: boolean) => void} onRefused
  */
 export async function watchActivity(onRefused) {
-  addEventListener("tokenchange", checkActivity);
+  addEventListener("tokenchange", () => storedToken() && checkActivity());
   addEventListener("unreachable", () => (activity.reachable = false));
   document.addEventListener("visibilitychange", () => document.hidden || checkActivity());
   for (;;) {
+    // Armed before the poll, so that a check that is asked for meanwhile is not lost.
+    const woken = new Promise((resolve) => (wake = () => resolve(null)));
     const hadToken = storedToken() !== null;
     const error = await poll().catch((reason) => reason);
     const returned = !activity.reachable && !hasStatus(error, UNREACHABLE);
@@ -55,15 +57,11 @@ export async function watchActivity(onRefused) {
     dispatchEvent(new Event("activity"));
 
     const refused = hasStatus(error, UNAUTHORIZED);
-    if (refused) onRefused(hadToken);
+    if (refused && !storedToken()) onRefused(hadToken);
     const busy = activity.runs.length > 0 || !activity.reachable;
-    let timer;
-    await new Promise((resolve) => {
-      wake = () => resolve(null);
-      if (!refused && !document.hidden) {
-        timer = setTimeout(wake, busy ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS);
-      }
-    });
+    const interval = busy ? BUSY_INTERVAL_MS : IDLE_INTERVAL_MS;
+    const timer = refused || document.hidden ? undefined : setTimeout(wake, interval);
+    await woken;
     clearTimeout(timer);
   }
 }

@@ -76,7 +76,7 @@ export function plural(amount, noun) {
 export function date(timestamp) {
   const moment = new Date(timestamp);
   const local = new Date(moment.getTime() - moment.getTimezoneOffset() * 60_000);
-  return local.toISOString().slice(0, 16).replace("T", " ");
+  return local.toISOString().slice(0, 16).replace("T", "\u00a0");
 }
 
 /** @param {import("./types.js").Config} value */

@@ -3,6 +3,14 @@
 
 const KEY = "redtune-token";
 
+/**
+ * Anything else cannot be sent in a header.
+ * @param {string} text
+ */
+export function couldBeToken(text) {
+  return /^[!-~]+$/.test(text);
+}
+
 export function storedToken() {
   return sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 }
@@ -29,6 +37,6 @@ export function takeTokenFromUrl() {
   if (!location.hash.startsWith(prefix)) return;
   // Not form-encoded: a "+" in a base64 token is itself.
   const token = new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B")).get("token");
-  if (token && /^[!-~]+$/.test(token)) storeToken(token, false);
+  if (token && couldBeToken(token)) storeToken(token, false);
   history.replaceState(null, "", "#/");
 }

@@ -1,24 +1,35 @@
 import { h } from "../core/dom.js";
 import { hasStatus, UNAUTHORIZED } from "../core/http.js";
-import { storedToken, storeToken } from "../core/token.js";
+import { couldBeToken, storedToken, storeToken } from "../core/token.js";
 import { field, input, showError } from "./fields.js";
 import { button } from "./parts.js";
 
+/** @type {Promise<boolean> | null} */
+let asking = null;
+
 /**
- * @param {boolean} [refused] the last token was
+ * Callers that ask at the same time share one dialog.
+ * @param {boolean} [refused] whether the daemon refused the last token
  * @returns {Promise<boolean>} whether a token was given
  */
 export function askForToken(refused = false) {
-  document.querySelector("dialog")?.close();
+  asking ??= showDialog(refused).finally(() => (asking = null));
+  return asking;
+}
+
+/**
+ * @param {boolean} refused
+ * @returns {Promise<boolean>}
+ */
+function showDialog(refused) {
   const token = input("token", { type: "password" });
   const lasting = h("input", { type: "checkbox" });
   /** @param {SubmitEvent} event */
   const submit = (event) => {
     event.preventDefault();
     const text = token.value.trim();
-    if (/^[!-~]+$/.test(text)) {
-      storeToken(text, lasting.checked);
-      dialog.close("given");
+    if (couldBeToken(text)) {
+      dialog.close(text);
     } else {
       showError(token, text ? "A token has no spaces or accented letters." : "Enter the token.");
     }
@@ -55,7 +66,8 @@ export function askForToken(refused = false) {
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => {
       dialog.remove();
-      resolve(dialog.returnValue === "given");
+      if (dialog.returnValue) storeToken(dialog.returnValue, lasting.checked);
+      resolve(dialog.returnValue !== "");
     });
   });
 }

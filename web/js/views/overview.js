@@ -265,7 +265,9 @@ export async function overviewView(visit) {
   const anyResults = (machines) => machines.some(({ results }) => results > 0);
 
   let machines = known;
+  const newRun = linkButton("New run", "#/runs", "plus");
   const body = region(signal, 0, async (loading) => {
+    newRun.hidden = !anyResults(machines);
     if (anyResults(machines)) {
       return resultsBrowser({ ...visit, signal: loading }, kernels, machines);
     }
@@ -281,6 +283,10 @@ export async function overviewView(visit) {
     h("a", { href: "#/machines/local" }, machineName(local)),
     local.hardware && ` · ${hardwareLine(local.hardware)}`,
   ];
-  const actions = anyResults(known) && linkButton("New run", "#/runs", "plus");
-  return [pageHeader("Overview", { summary, actions }), activeRunCard(signal), body.element];
+
+  return [
+    pageHeader("Overview", { summary, actions: newRun }),
+    activeRunCard(signal),
+    body.element,
+  ];
 }

@@ -144,7 +144,13 @@ function optionFacts(options) {
  */
 async function follow(run, signal, onChange) {
   const read = async () => {
-    for await (run of api.runChanges(run, signal)) onChange(run);
+    try {
+      for await (run of api.runChanges(run, signal)) onChange(run);
+    } catch {
+      // The daemon caps its streams, and may still answer a plain request.
+      run = await api.run(String(run.id), signal);
+      onChange(run);
+    }
   };
   while (isActive(run) && !signal.aborted) {
     await Promise.allSettled([read(), new Promise((resolve) => setTimeout(resolve, RECONNECT_MS))]);
