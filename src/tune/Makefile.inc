@@ -26,3 +26,4 @@ libapp_la_SOURCES += src/tune/task.c
 libapp_la_SOURCES += src/tune/timer.c src/tune/timer.h
 libapp_la_SOURCES += src/tune/tuning.c src/tune/tuning.h
 libapp_la_SOURCES += src/tune/worker.c
+libapp_la_SOURCES += src/tune/team.c src/tune/team.h

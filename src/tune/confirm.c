@@ -5,7 +5,8 @@
 
 #include <math.h>
 
-enum { ROUNDS_A_READ = 3 };
+/* Plain reads come a few at a time, since they may need another team. */
+enum { ROUNDS_BETWEEN_READS = 8, READS_AT_A_TIME = 2 };
 
 /* A result is noisy if its time is known no better than this share either way. */
 #define NOISY_REACH 0.05
@@ -51,8 +52,10 @@ static void take_reads(const rt_contest *contest, size_t pick, record reads[2])
 {
     int threads[2] = {contest->trials[pick].config.threads, contest->read_threads};
     for (size_t i = 0; i < (threads[0] == threads[1] ? 1U : 2U); i++) {
-        rt_sample sample = rt_contest_measure(contest, contest->count + (size_t)threads[i]);
-        add(&reads[i], sample.ns, sample.disturbed);
+        for (int read = 0; read < READS_AT_A_TIME; read++) {
+            rt_sample sample = rt_contest_measure(contest, contest->count + (size_t)threads[i]);
+            add(&reads[i], sample.ns, sample.disturbed);
+        }
     }
 }
 
@@ -90,7 +93,7 @@ bool rt_confirm(rt_contest *contest, size_t pick, double deadline, rt_figures *f
         if (records[0].all.count >= RT_MIN_SAMPLES &&
             now + (now - start) / (double)rounds > deadline)
             break;
-        if (rounds++ % ROUNDS_A_READ == 0 && contest->read_threads > 0)
+        if (rounds++ % ROUNDS_BETWEEN_READS == 0 && contest->read_threads > 0)
             take_reads(contest, pick, reads);
         if (take_pair(contest, trials, records))
             continue;

@@ -104,26 +104,29 @@ static bool read_default(const redtune_config *given, rt_plugin *plugin, rt_erro
                    cause.message);
 }
 
-static const redtune_plugin *open_library(const char *path, rt_error *error)
+static bool open_library(const char *path, rt_subject *subject, rt_error *error)
 {
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
-    const redtune_plugin *info = library ? dlsym(library, "redtune_plugin_info") : NULL;
     if (!library)
-        rt_error_set(error, RT_ERROR_BAD_FILE, "cannot load it: %s", dlerror());
-    else if (!info)
-        rt_error_set(error, RT_ERROR_BAD_FILE, "it does not define redtune_plugin_info");
-    return info;
+        return rt_fail(error, RT_ERROR_BAD_FILE, "cannot load it: %s", dlerror());
+    subject->has_own_threads = !dlsym(library, "omp_get_num_threads");
+    subject->plugin = dlsym(library, "redtune_plugin_info");
+    return subject->plugin ||
+           rt_fail(error, RT_ERROR_BAD_FILE, "it does not define redtune_plugin_info");
 }
 
-const redtune_plugin *rt_plugin_load(rt_plugin *plugin, rt_status *status, rt_error *error)
+static bool read_declaration(const redtune_plugin *info, rt_plugin *plugin, rt_error *error)
 {
-    rt_status_enter(status, &(rt_named_config){0}, LOADING_PATIENCE);
-    const redtune_plugin *info =
-        hash_file(plugin, error) ? open_library(plugin->path, error) : NULL;
-    bool ok = info && read_identity(info, plugin, error) &&
-              read_chunks(info->chunks, plugin, error) &&
-              read_variants(info->variants, plugin, error) &&
-              read_default(&info->default_config, plugin, error);
-    rt_status_leave(status);
-    return ok ? info : NULL;
+    return read_identity(info, plugin, error) && read_chunks(info->chunks, plugin, error) &&
+           read_variants(info->variants, plugin, error) &&
+           read_default(&info->default_config, plugin, error);
+}
+
+bool rt_plugin_load(rt_plugin *plugin, rt_subject *subject, rt_error *error)
+{
+    rt_status_enter(subject->status, &(rt_named_config){0}, LOADING_PATIENCE);
+    bool ok = hash_file(plugin, error) && open_library(plugin->path, subject, error) &&
+              read_declaration(subject->plugin, plugin, error);
+    rt_status_leave(subject->status);
+    return ok;
 }

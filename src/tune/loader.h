@@ -2,12 +2,10 @@
 #ifndef RT_TUNE_LOADER_H
 #define RT_TUNE_LOADER_H
 
-#include "tune/protocol.h"
+#include "tune/subject.h"
 
-#include <redtune_plugin.h>
-
-/* Loads plugin->path for good, checks what it declares and fills in the rest of plugin. NULL on
- * failure. */
-const redtune_plugin *rt_plugin_load(rt_plugin *plugin, rt_status *status, rt_error *error);
+/* Makes the subject of plugin->path, for good; checks what it declares; and fills in the rest of
+ * plugin. */
+bool rt_plugin_load(rt_plugin *plugin, rt_subject *subject, rt_error *error);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "runtime/validators.h"
+#include "tune/team.h"
 
 #include <sys/mman.h>
 
@@ -77,6 +78,7 @@ void rt_operands_fill(rt_operands *operands, rt_data_kind kind, uint64_t seed, i
     size_t stride = operands->input_stride;
     if (stride < WORTH_THREADS)
         threads = 1;
+    rt_team_spread(threads);
     mprotect(operands->inputs, operands->copies * stride, PROT_READ | PROT_WRITE);
     rt_data_fill(operands->inputs, &operands->call.problem, kind, seed, threads);
     for (size_t i = 1; i < operands->copies; i++) {

@@ -9,7 +9,7 @@
 #include <string.h>
 
 /* Waking a thread takes longer than reading this much. */
-enum { LEAST_BYTES_A_THREAD = 4096, LEAST_CHUNK = 16 };
+enum { LEAST_BYTES_A_THREAD = 4096 };
 
 /* Ascending and without repeats. */
 typedef struct {
@@ -119,11 +119,11 @@ static void derive_chunks(const rt_problem *problem, const char *variant, number
     include(chunks, centre);
     if (rt_ops[problem->op].exact)
         return;
-    for (size_t chunk = centre / 2; chunk >= rt_max(centre / 8, LEAST_CHUNK); chunk /= 2) {
+    for (size_t chunk = centre / 2; chunk >= rt_max(centre / 4, 1); chunk /= 2) {
         if (chunk < length)
             include(chunks, chunk);
     }
-    for (size_t chunk = centre * 2; chunk <= rt_min(centre * 32, RT_MAX_CHUNK); chunk *= 2) {
+    for (size_t chunk = centre * 2; chunk <= rt_min(centre * 16, RT_MAX_CHUNK); chunk *= 2) {
         if (chunk / 2 < length)
             include(chunks, chunk);
     }

@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/parallel.h"
+#include "machine/machine.h"
+#include "tune/team.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,9 +11,8 @@
 
 /* A batch dwarfs the clock's cost, yet mostly fits between two interrupts or context switches. */
 #define BATCH_NS 100e3
-/* A call this long warms the caches and starts its threads at no cost worth excluding. */
+/* A call this long gains nothing from what an earlier one left in the caches. */
 #define LONG_CALL_NS 3e6
-#define VERY_LONG_CALL_NS 30e6
 /* A delay under this share of a sample does not disturb it. */
 #define SLACK 0.03
 
@@ -65,29 +66,41 @@ static size_t calls_for(double ns, const struct rt_lane *lane)
     return (size_t)ceil(ns / fmax(lane->call_ns, 1));
 }
 
+/* Returns whether the team differs from the last batch's. */
+static bool prepare_team(rt_timer *timer, size_t index)
+{
+    int threads = threads_of(timer, index), before = timer->threads;
+    bool ours = index >= timer->contest->count || !timer->subject->has_own_threads;
+    timer->threads = threads;
+    /* Idle threads spin for a while, and must not do so on a core that is being timed. */
+    if (!ours || (threads == 1 && before > rt_machine_local()->usable_cores))
+        rt_parallel_rest();
+    else
+        rt_team_spread(threads);
+    return threads != before;
+}
+
 /* Brings about the state of a program that makes this call again and again: its team running, and
  * each thread's share in that thread's cache. Returns false if the kernel refused. */
 static bool warm_up(rt_timer *timer, size_t index)
 {
     struct rt_lane *lane = &timer->lanes[index];
-    bool new_team = threads_of(timer, index) != timer->threads;
-    timer->threads = threads_of(timer, index);
-    /* One thread would otherwise run beside a spinning team, which may share its core. */
-    if (new_team && timer->threads == 1)
-        rt_parallel_rest();
-    if (lane->call_ns > (new_team ? VERY_LONG_CALL_NS : LONG_CALL_NS))
+    bool new_team = prepare_team(timer, index);
+    if (lane->call_ns > LONG_CALL_NS)
         return true;
-    /* Doubling finds the batch's size however wrong the first guess was. */
-    double wanted = new_team || lane->cost == 0 ? BATCH_NS : BATCH_NS / 4, spent = 0;
-    if (new_team && isnan(run(timer, index, 1)))
-        return false;
-    for (size_t calls = 1; spent < wanted && !(new_team && lane->call_ns > LONG_CALL_NS);
-         calls *= 2) {
+    /* Data moves to other caches over a few calls. Doubling finds the batch's size however wrong
+     * the first guess was. */
+    bool thorough = new_team || lane->fastest_ns == 0;
+    double spent = 0;
+    for (size_t calls = 1; spent < BATCH_NS / 4 || (thorough && calls <= 2); calls *= 2) {
         double ns = run(timer, index, calls);
         if (isnan(ns))
             return false;
         spent += ns;
-        lane->call_ns = lane->fastest_ns > 0 ? lane->fastest_ns : ns / (double)calls;
+        if (lane->fastest_ns == 0)
+            lane->call_ns = ns / (double)calls;
+        if (ns > LONG_CALL_NS)
+            break;
     }
     return true;
 }

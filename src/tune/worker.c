@@ -47,14 +47,14 @@ static bool load_plugin(const rt_request *request, rt_subject *subject, rt_reply
 {
     rt_error cause;
     reply->plugin = request->plugin;
-    subject->plugin = rt_plugin_load(&reply->plugin, subject->status, &cause);
+    bool loaded = rt_plugin_load(&reply->plugin, subject, &cause);
     if (request->kind == RT_REQUEST_DESCRIBE)
-        return subject->plugin || rt_fail(&reply->error, cause.kind, "%s", cause.message);
-    if (subject->plugin && strcmp(reply->plugin.hash, request->plugin.hash) == 0)
+        return loaded || rt_fail(&reply->error, cause.kind, "%s", cause.message);
+    if (loaded && strcmp(reply->plugin.hash, request->plugin.hash) == 0)
         return true;
     return rt_fail(&reply->error, RT_ERROR_CONFLICT, "plug-in %s: %s", request->plugin.name,
-                   subject->plugin ? "its file has changed since redtune started; restart redtune"
-                                   : cause.message);
+                   loaded ? "its file has changed since redtune started; restart redtune"
+                          : cause.message);
 }
 
 static rt_trial *answer(const rt_request *request, rt_status *status, rt_reply *reply)
