@@ -5,6 +5,8 @@
 #include <stddef.h>
 
 #define RT_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+/* -1, 0 or 1, for qsort. */
+#define RT_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 #define RT_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 
 static inline size_t rt_min(size_t a, size_t b)

@@ -1,0 +1,50 @@
+/* POST /v1/import */
+#include "server/options.h"
+#include "server/routes.h"
+#include "server/routes/intake.h"
+
+typedef struct {
+    rt_db *db;
+    rt_intake intake;
+    rt_result_record result; /* what the rows of a section have in common */
+} importer;
+
+static bool on_machine(void *context, const rt_validators *validators, rt_error *error)
+{
+    importer *self = context;
+    const char *fingerprint = rt_intake_machine(&self->intake, self->db, validators, NULL, error);
+    if (fingerprint)
+        RT_SET_TEXT(self->result.machine, fingerprint);
+    return fingerprint != NULL;
+}
+
+static bool on_row(void *context, const rt_result_row *row, rt_error *error)
+{
+    importer *self = context;
+    rt_result_record result = self->result;
+    if (row->conditions[0] && !rt_conditions_parse(row->conditions, &result.conditions, error))
+        return false;
+    RT_SET_TEXT(result.subject.op, row->kernel);
+    result.subject.dtype = row->problem.dtype;
+    result.subject.shape = row->problem.shape;
+    result.config = row->config;
+    RT_SET_TEXT(result.plugin_hash, row->plugin_hash);
+    result.time_ns = row->time_ns;
+    self->intake.effects[rt_result_add(self->db, &result, false)]++;
+    /* The transaction's own error takes this one's place. */
+    return rt_db_ok(self->db) || rt_fail(error, RT_ERROR_IO, "the database failed");
+}
+
+void rt_post_import(rt_exchange *x)
+{
+    importer self = {.db = rt_writing(x), .result = rt_result_blank()};
+    if (!self.db)
+        return;
+    RT_SET_TEXT(self.result.kind, "import");
+    self.result.conditions = rt_plain_conditions();
+    rt_time_format(0, self.result.created_at);
+    const rt_request *request = x->request;
+    if (rt_results_read_text(request->body_size ? request->body : "", request->body_size,
+                             &(rt_results_visitor){on_machine, on_row, &self}, &x->error))
+        rt_intake_conclude(&self.intake, x);
+}
