@@ -20,9 +20,9 @@ rt_tune_options rt_options_from_json(const cJSON *object)
     if (strcmp(rt_member_string(object, "cache", ""), "cold") == 0)
         options.cache = RT_CACHE_COLD;
     options.max_threads = (int)rt_member_int(object, "max_threads", options.max_threads);
-    RT_EACH(chunk, rt_member(object, "chunks"))
+    RT_EACH (chunk, rt_member(object, "chunks"))
         options.chunks[options.chunk_count++] = (size_t)chunk->valuedouble;
-    RT_EACH(threads, rt_member(object, "threads"))
+    RT_EACH (threads, rt_member(object, "threads"))
         options.threads[options.thread_count++] = (int)threads->valuedouble;
     options.seed = (uint64_t)rt_member_int(object, "seed", (int64_t)options.seed);
     options.exhaustive = rt_member_flag(object, "exhaustive");

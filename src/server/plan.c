@@ -44,10 +44,11 @@ static bool read_options(rt_exchange *x, rt_tune_options *options)
     *options = rt_options_from_json(x->body);
     if (rt_tune_options_check(options, &error))
         return true;
-    RT_EACH(member, x->body) {
+    RT_EACH (member, x->body) {
         cJSON alone = *member;
         alone.next = NULL;
-        rt_tune_options part = rt_options_from_json(&(cJSON){.type = cJSON_Object, .child = &alone});
+        rt_tune_options part =
+            rt_options_from_json(&(cJSON){.type = cJSON_Object, .child = &alone});
         if (!rt_tune_options_check(&part, &error))
             return rt_refuse_with(x, member->string, &error);
     }
@@ -59,7 +60,8 @@ static bool read_options(rt_exchange *x, rt_tune_options *options)
 
 static bool add_listed(rt_exchange *x, rt_plan *plan, const cJSON *item)
 {
-    const char *op = rt_member_string(item, "op", ""), *shape = rt_member_string(item, "shape", NULL);
+    const char *op = rt_member_string(item, "op", ""),
+               *shape = rt_member_string(item, "shape", NULL);
     const char *dtype = rt_member_string(item, "dtype", NULL);
     char length[32];
     if (!shape) {
@@ -124,9 +126,10 @@ static void add_stored(rt_exchange *x, rt_plan *plan, const rt_tune_options *opt
 {
     const char *machine = x->api->local.fingerprint;
     const rt_conditions *conditions = &plan->run.options.conditions;
-    rt_cursor rows = is_bench(plan) ? rt_results_exported(x->db, &(rt_selection){.machine = machine},
-                                                          conditions, &(rt_subject){0})
-                                    : rt_subjects_stale(x->db, machine, conditions);
+    rt_cursor rows = is_bench(plan)
+                         ? rt_results_exported(x->db, &(rt_selection){.machine = machine},
+                                               conditions, &(rt_subject){0})
+                         : rt_subjects_stale(x->db, machine, conditions);
     size_t left_out = 0;
     rt_error cause = {0};
     for (rt_subject subject; !rt_refused(x) && next_stored(plan, &rows, &subject);) {
@@ -240,7 +243,7 @@ static void add_named(rt_exchange *x, rt_plan *plan, const rt_tune_options *opti
     const char *suite = rt_member_string(x->body, "suite", NULL);
     if (suite)
         add_suite(x, plan, suite);
-    RT_EACH(item, rt_member(x->body, "problems"))
+    RT_EACH (item, rt_member(x->body, "problems"))
         if (!add_listed(x, plan, item))
             return;
     if (rt_refused(x))

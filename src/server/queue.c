@@ -216,8 +216,8 @@ bool rt_api_start_queue(rt_api *api, rt_error *error)
     int cause = queue->has_thread ? 0 : pthread_create(&queue->thread, NULL, work, queue);
     queue->has_thread = cause == 0;
     pthread_mutex_unlock(&queue->mutex);
-    return cause == 0 || rt_fail(error, RT_ERROR_UNAVAILABLE, "cannot start the run queue: %s",
-                                 strerror(cause));
+    return cause == 0 ||
+           rt_fail(error, RT_ERROR_UNAVAILABLE, "cannot start the run queue: %s", strerror(cause));
 }
 
 void rt_api_stop_queue(rt_api *api)

@@ -28,8 +28,8 @@ static bool check_target(const rt_store *store, const char *path, rt_error *erro
     if (is_own)
         return rt_fail(error, RT_ERROR_INVALID, "cannot back up to %s: it is the database itself",
                        path);
-    return !in_use || rt_fail(error, RT_ERROR_CONFLICT,
-                              "cannot back up to %s: it is a database in use", path);
+    return !in_use ||
+           rt_fail(error, RT_ERROR_CONFLICT, "cannot back up to %s: it is a database in use", path);
 }
 
 static void copy_pages(rt_db *source, const char *temporary, const char *path)

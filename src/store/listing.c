@@ -43,8 +43,7 @@ static void add_filter(rt_sql *sql, const rt_result_filter *filter)
     if (filter->one_in > 1)
         ADD(sql, " AND (id * 2654435761 & 4294967295) * ? < 4294967296", INT(filter->one_in));
     for (size_t i = 0; i < RT_MAX_SEARCH_WORDS && filter->words[i]; i++)
-        ADD(sql,
-            " AND instr(printf('%s %s %dx%dx%d %s', " SUBJECT_COLUMNS ", variant), lower(?))",
+        ADD(sql, " AND instr(printf('%s %s %dx%dx%d %s', " SUBJECT_COLUMNS ", variant), lower(?))",
             TEXT(filter->words[i]));
 }
 

@@ -55,10 +55,10 @@ static bool open_writer(rt_store *store, int version, rt_error *error)
         return rt_disk_fail(store->path, error);
     if (store->options.mode == RT_STORE_DAEMON &&
         !rt_lock_take(store->locks, RT_LOCK_DAEMON, DAEMON_PATIENCE_MS))
-        return errno != EAGAIN ? rt_disk_fail(store->path, error)
-                               : rt_fail(error, RT_ERROR_CONFLICT,
-                                         "another daemon is already running on the database %s",
-                                         store->path);
+        return errno != EAGAIN
+                   ? rt_disk_fail(store->path, error)
+                   : rt_fail(error, RT_ERROR_CONFLICT,
+                             "another daemon is already running on the database %s", store->path);
     close_readers(store); /* they would keep the journal mode from changing */
     if (!rt_store_lock(store, error))
         return false;

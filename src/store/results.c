@@ -80,12 +80,11 @@ bool rt_result_of_problem(rt_db *db, int64_t run, int64_t position, rt_result_re
 bool rt_result_current(rt_db *db, const char *machine, const rt_subject *subject,
                        const rt_conditions *conditions, rt_result_record *result)
 {
-    return first_result(
-        QUERY(db,
-              SELECT_RESULTS " WHERE is_current AND machine = ? AND " HAS_CONDITIONS
-                             " AND " IS_SUBJECT,
-              TEXT(machine), CONDITIONS(*conditions), SUBJECT(*subject)),
-        result);
+    return first_result(QUERY(db,
+                              SELECT_RESULTS " WHERE is_current AND machine = ? AND " HAS_CONDITIONS
+                                             " AND " IS_SUBJECT,
+                              TEXT(machine), CONDITIONS(*conditions), SUBJECT(*subject)),
+                        result);
 }
 
 static bool is_import(const rt_result_record *result)
@@ -174,8 +173,7 @@ rt_cursor rt_results_exported(rt_db *db, const rt_selection *selection,
             INT(selection->run));
     else
         ADD(&sql, " INDEXED BY results_current WHERE is_current");
-    ADD(&sql,
-        " AND machine = ? AND " HAS_CONDITIONS " AND (" SUBJECT_COLUMNS ") > (?, ?, ?, ?, ?)",
+    ADD(&sql, " AND machine = ? AND " HAS_CONDITIONS " AND (" SUBJECT_COLUMNS ") > (?, ?, ?, ?, ?)",
         TEXT(selection->machine), CONDITIONS(*conditions), SUBJECT(*after));
     /* The + keeps these from steering the search, which must resume where it left off. */
     if (selection->op)

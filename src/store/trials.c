@@ -43,16 +43,16 @@ int64_t rt_trials_count(rt_db *db)
 
 bool rt_trials_prune(rt_db *db, rt_pruning *pruning)
 {
-    rt_cursor rows = QUERY(
-        db,
-        "SELECT p.id, p.run, p.position, p.trial_count FROM problems p"
-        " CROSS JOIN runs ON runs.id = p.run"
-        " WHERE (p.run, p.position) > (?, ?) AND p.trial_count > 0 AND runs.finished_at <= ?"
-        " AND NOT (? AND EXISTS (SELECT 1 FROM results r"
-        "  WHERE r.run = p.run AND r.position = p.position AND r.is_current))"
-        " ORDER BY p.run, p.position LIMIT ?",
-        INT(pruning->last_run), INT(pruning->last_position), TEXT(pruning->until),
-        INT(pruning->keep_current), INT(PRUNED_PROBLEMS));
+    rt_cursor rows =
+        QUERY(db,
+              "SELECT p.id, p.run, p.position, p.trial_count FROM problems p"
+              " CROSS JOIN runs ON runs.id = p.run"
+              " WHERE (p.run, p.position) > (?, ?) AND p.trial_count > 0 AND runs.finished_at <= ?"
+              " AND NOT (? AND EXISTS (SELECT 1 FROM results r"
+              "  WHERE r.run = p.run AND r.position = p.position AND r.is_current))"
+              " ORDER BY p.run, p.position LIMIT ?",
+              INT(pruning->last_run), INT(pruning->last_position), TEXT(pruning->until),
+              INT(pruning->keep_current), INT(PRUNED_PROBLEMS));
     int problems = 0;
     for (; rt_step(&rows); problems++) {
         int64_t problem = rt_take_int(&rows), run = rt_take_int(&rows);

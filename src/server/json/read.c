@@ -41,8 +41,7 @@ static bool screen(const char *text, size_t size, rt_error *error)
         } else if (in_string) {
             /* cJSON reads a \u that lacks its digits as \u0000, and cuts the string there. */
             if (byte == '\\' && text[i + 1] == 'u' &&
-                (strncmp(text + i + 2, "0000", 4) == 0 ||
-                 !is_hex_quad(text + i + 2)))
+                (strncmp(text + i + 2, "0000", 4) == 0 || !is_hex_quad(text + i + 2)))
                 return malformed(error, i, "a \\u0000 or a broken \\u");
             i += byte == '\\' && (text[i + 1] == '"' || text[i + 1] == '\\');
         } else {

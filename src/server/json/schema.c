@@ -58,13 +58,13 @@ static bool check_choice(checker *self, const cJSON *choices, const cJSON *value
 {
     if (!choices)
         return true;
-    RT_EACH(choice, choices)
+    RT_EACH (choice, choices)
         if (cJSON_Compare(choice, value, true))
             return true;
     rt_error_set(self->error, RT_ERROR_INVALID, "unknown %s", subject(self));
     if (cJSON_IsString(value))
         rt_error_append(self->error, " '%.64s'", value->valuestring);
-    RT_EACH(choice, choices) {
+    RT_EACH (choice, choices) {
         rt_error_append(self->error, choice == choices->child ? "; choose from " : ", ");
         if (cJSON_IsNumber(choice))
             rt_error_append(self->error, "%g", choice->valuedouble);
@@ -121,7 +121,7 @@ static bool check_array(checker *self, const cJSON *schema, const cJSON *array)
         return false;
     size_t length = strlen(self->field), index = 0;
     const cJSON *items = rt_member(schema, "items");
-    RT_EACH(item, array) {
+    RT_EACH (item, array) {
         snprintf(self->field + length, RT_FIELD_SIZE - length, "[%zu]", index++);
         if (!check(self, items, item))
             return false;
@@ -139,7 +139,7 @@ static bool check_object(checker *self, const cJSON *schema, const cJSON *object
 {
     size_t length = strlen(self->field);
     const cJSON *properties = rt_member(schema, "properties");
-    RT_EACH(member, object) {
+    RT_EACH (member, object) {
         enter(self, length, member->string);
         const cJSON *rule = rt_member(properties, member->string);
         /* Only known names are searched for twins, which keeps the time linear. */
@@ -149,7 +149,7 @@ static bool check_object(checker *self, const cJSON *schema, const cJSON *object
             rule = rt_member(schema, "additionalProperties");
         if (!cJSON_IsObject(rule)) {
             rt_error_set(self->error, RT_ERROR_INVALID, "unknown field '%s'", self->field);
-            RT_EACH(known, properties)
+            RT_EACH (known, properties)
                 rt_error_append(self->error, "%s %s",
                                 known == properties->child ? "; choose from" : ",", known->string);
             return false;
@@ -157,7 +157,7 @@ static bool check_object(checker *self, const cJSON *schema, const cJSON *object
         if (!check(self, rule, member))
             return false;
     }
-    RT_EACH(name, rt_member(schema, "required")) {
+    RT_EACH (name, rt_member(schema, "required")) {
         if (!cJSON_GetObjectItemCaseSensitive(object, name->valuestring)) {
             enter(self, length, name->valuestring);
             return rt_fail(self->error, RT_ERROR_INVALID, "field '%s' is missing", self->field);

@@ -14,7 +14,7 @@ typedef struct {
     rt_conditions conditions;
     rt_problem problem; /* op is RT_OP_COUNT for a plug-in */
     rt_resources resources;
-    const rt_plugin *plugin;              /* if it is loaded */
+    const rt_plugin *plugin;               /* if it is loaded */
     char other_build[RT_PLUGIN_HASH_SIZE]; /* of the plug-in, if the result is of another */
 } question;
 
@@ -148,8 +148,10 @@ static void explain(const question *q, const answer *found, rt_error *reason)
     RT_SET_TEXT(reason->message, openings[found->choice.source]);
     rt_error mismatch;
     if (q->other_build[0])
-        rt_error_append(reason, "; a result is kept but not used: the plug-in's hash is %s in the "
-                        "results and %s here", q->other_build, q->plugin->hash);
+        rt_error_append(reason,
+                        "; a result is kept but not used: the plug-in's hash is %s in the "
+                        "results and %s here",
+                        q->other_build, q->plugin->hash);
     else if (found->foreign && !rt_validators_match(&found->foreign->machine->validators,
                                                     &q->machine->validators, &mismatch))
         rt_error_append(reason, "; a result is kept but not used: %s", mismatch.message);
@@ -172,8 +174,7 @@ static void render_evidence(rt_json *out, const rt_shelved *result)
     rt_json_string(out, "created_at", result->created_at);
 }
 
-static void render_answer(rt_json *out, const question *q, const answer *found,
-                          const char *reason)
+static void render_answer(rt_json *out, const question *q, const answer *found, const char *reason)
 {
     const rt_tuned *lender = found->choice.from;
     rt_json_object(out, NULL);

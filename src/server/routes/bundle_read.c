@@ -14,7 +14,7 @@
 static bool add_machine(rt_intake *intake, rt_db *db, const cJSON *machine, rt_error *error)
 {
     rt_validators validators = {0};
-    RT_EACH(row, rt_member(machine, "validators"))
+    RT_EACH (row, rt_member(machine, "validators"))
         if (!rt_validators_add(&validators, row->string, row->valuestring, error))
             return false;
     if (validators.count == 0)
@@ -24,7 +24,7 @@ static bool add_machine(rt_intake *intake, rt_db *db, const cJSON *machine, rt_e
     cJSON_free(hardware);
     if (!fingerprint)
         return false;
-    RT_EACH(row, rt_member(machine, "bandwidth")) {
+    RT_EACH (row, rt_member(machine, "bandwidth")) {
         rt_bandwidth_record record = {.threads = (int)rt_member_int(row, "threads", 0),
                                       .bytes = rt_member_int(row, "bytes", 0),
                                       .gbps = rt_member_real(row, "gbps", 0)};
@@ -42,11 +42,12 @@ static bool check_name(const char *what, const char *name, rt_error *error)
 static bool check_result(const rt_intake *intake, const rt_result_record *result, rt_error *error)
 {
     size_t known = 0;
-    while (known < intake->machine_count && strcmp(intake->fingerprints[known], result->machine) != 0)
+    while (known < intake->machine_count &&
+           strcmp(intake->fingerprints[known], result->machine) != 0)
         known++;
     if (known == intake->machine_count)
-        return rt_fail(error, RT_ERROR_INVALID, "no validators in the bundle have the fingerprint %s",
-                       result->machine);
+        return rt_fail(error, RT_ERROR_INVALID,
+                       "no validators in the bundle have the fingerprint %s", result->machine);
     rt_op op;
     const char *hash = result->plugin_hash;
     if (rt_op_parse(result->subject.op, &op, error) == (hash[0] != '\0') ||
@@ -114,7 +115,7 @@ static bool add_trial(rt_db *db, int64_t problem, const cJSON *object, rt_error 
 {
     rt_json samples = {0};
     rt_json_array(&samples, NULL);
-    RT_EACH(sample, rt_member(object, "samples_ns"))
+    RT_EACH (sample, rt_member(object, "samples_ns"))
         rt_json_real(&samples, NULL, sample->valuedouble);
     rt_json_end_array(&samples);
     rt_trial_record trial = {.config = rt_config_from_json(rt_member(object, "config")),
@@ -144,7 +145,7 @@ static bool add_evidence(rt_intake *intake, rt_db *db, const cJSON *entry,
     *is_new = rt_problem_add(db, &problem);
     if (!*is_new)
         return true;
-    RT_EACH(trial, rt_member(entry, "trials")) {
+    RT_EACH (trial, rt_member(entry, "trials")) {
         if (!add_trial(db, problem.id, trial, error))
             return false;
         problem.trials++;
@@ -178,7 +179,7 @@ static bool add_each(rt_exchange *x, rt_intake *intake, const char *key,
                      bool (*add)(rt_intake *, rt_db *, const cJSON *, rt_error *))
 {
     size_t index = 0;
-    RT_EACH(item, rt_member(x->body, key)) {
+    RT_EACH (item, rt_member(x->body, key)) {
         rt_error error;
         if (!add(intake, x->db, item, &error)) {
             char field[RT_FIELD_SIZE];

@@ -160,11 +160,10 @@ static void add_t4_result(trials_stream *self, const rt_trial_record *trial)
     rt_json_end_object(out);
 }
 
-static const trials_format t4 = {
-    "application/json", "trials.t4.json",
-    "{\"schema_version\":\"1.0.0\",\"metadata\":{\"timeunit\":\"milliseconds\",\"tool\":\"" PACKAGE_STRING
-    "\"},\"results\":[",
-    "]}\n", add_t4_result};
+static const trials_format t4 = {"application/json", "trials.t4.json",
+                                 "{\"schema_version\":\"1.0.0\",\"metadata\":{\"timeunit\":"
+                                 "\"milliseconds\",\"tool\":\"" PACKAGE_STRING "\"},\"results\":[",
+                                 "]}\n", add_t4_result};
 
 /* Both */
 

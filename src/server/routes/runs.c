@@ -56,8 +56,9 @@ bool rt_find_run(rt_exchange *x, rt_run_record *run)
     int64_t id = rt_path_id(x, "run");
     if (!x->db)
         rt_service_reap(x->api);
-    return rt_reading(x) && (rt_run_get(x->db, id, run) ||
-                             rt_refuse(x, RT_ERROR_NOT_FOUND, NULL, "there is no run %" PRId64, id));
+    return rt_reading(x) &&
+           (rt_run_get(x->db, id, run) ||
+            rt_refuse(x, RT_ERROR_NOT_FOUND, NULL, "there is no run %" PRId64, id));
 }
 
 void rt_post_cancel(rt_exchange *x)
@@ -86,7 +87,8 @@ void rt_get_runs(rt_exchange *x)
     const char *states[RT_RUN_STATE_COUNT + 2] = {[RT_RUN_STATE_COUNT] = "active"};
     for (int i = 0; i < RT_RUN_STATE_COUNT; i++)
         states[i] = rt_run_states[i];
-    int state = rt_query_choice(x, "state", states, -1), kind = rt_query_choice(x, "kind", kinds, 2);
+    int state = rt_query_choice(x, "state", states, -1),
+        kind = rt_query_choice(x, "kind", kinds, 2);
     rt_run_filter filter = {.kind = kinds[kind]};
     if (state >= 0)
         filter.states = state == RT_RUN_STATE_COUNT ? ACTIVE_STATES : 1U << state;
