@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static void make_printable(cJSON *item) // NOLINT(misc-no-recursion): cJSON bounds the nesting
+static void make_printable(cJSON *item)
 {
     if (item->string)
         rt_make_printable(item->string);
