@@ -207,8 +207,13 @@ def test_shards_of_a_file_cover_it_once(daemon):
         for share in ("1/3", "2/3", "3/3"):
             options = ("--from", "-", "--shard", share, "--detach", "--server", daemon.url)
             run = daemon.program.json("tune", *options, stdin=listed)
-            shapes += [p["shape"] for p in daemon.get(f"/v1/runs/{run['id']}/problems").json["problems"]]
-            assert "cancelled" in daemon.program.run("cancel", run["id"], "--server", daemon.url).stdout
+            shapes += [
+                p["shape"] for p in daemon.get(f"/v1/runs/{run['id']}/problems").json["problems"]
+            ]
+            assert (
+                "cancelled"
+                in daemon.program.run("cancel", run["id"], "--server", daemon.url).stdout
+            )
     assert sorted(shapes) == [f"1x{length}x1" for length in range(100, 107)]
 
 

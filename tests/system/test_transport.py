@@ -121,7 +121,9 @@ def test_odd_requests_get_a_clear_answer(shared, request_text, status, cause):
 
 def test_an_overlong_chunked_body_is_refused_and_the_connection_lives(shared):
     connection = shared.connect()
-    connection.request("POST", "/v1/prune", iter([b" " * 65536] * 40), {"Authorization": BEARER[15:-2]})
+    connection.request(
+        "POST", "/v1/prune", iter([b" " * 65536] * 40), {"Authorization": BEARER[15:-2]}
+    )
     refused = connection.getresponse()
     assert refused.status == 413 and b"limit" in refused.read()
     first = connection.sock
@@ -141,7 +143,9 @@ def test_an_endless_body_is_cut_off(shared):
 
 def test_head_has_no_body_even_on_a_stream(shared):
     for path in ("/v1/trials.csv", "/v1/health", "/"):
-        with dial(shared, head(f"HEAD {path}", "Connection: close\r\n" * (path[-1] != "v"))) as sent:
+        with dial(
+            shared, head(f"HEAD {path}", "Connection: close\r\n" * (path[-1] != "v"))
+        ) as sent:
             headers, _, body = rest_of(sent).partition(b"\r\n\r\n")
         assert headers.startswith(b"HTTP/1.1 200") and body == b""
 

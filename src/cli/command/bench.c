@@ -45,7 +45,7 @@ const rt_command rt_command_bench = {
                    "named, and keeps the timings as history. Exits with 1 if any is significantly "
                    "slower than it was, or over its tolerance.",
     .examples = "redtune bench\n"
-                "redtune bench --op sum --shape 65536 --config chunk512_threads1_portable\n",
+                "redtune bench --op sum --shape 65536 --config chunk128_threads1_portable\n",
     .groups = {rt_problem_options, options, rt_condition_options, rt_launch_options,
                rt_plugin_options, rt_common_options},
     .run = run,

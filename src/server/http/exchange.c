@@ -196,7 +196,8 @@ static bool reserve(rt_http_exchange *exchange, size_t size)
     if (size <= now->body_capacity)
         return true;
     size_t capacity = rt_min(rt_max(size, 2 * now->body_capacity), now->route.max_body);
-    size_t total = exchange->server->body_bytes += capacity - now->body_capacity;
+    size_t more = capacity - now->body_capacity;
+    size_t total = atomic_fetch_add(&exchange->server->body_bytes, more) + more;
     now->body_capacity = capacity;
     char *grown = total <= MAX_BUFFERED_BYTES ? realloc(now->body, capacity) : NULL;
     if (!grown)

@@ -47,13 +47,13 @@ typedef struct {
 } rt_http_exchange;
 
 /* libmicrohttpd's callbacks, in the order in which it calls them. */
-void rt_on_connection(void *server, struct MHD_Connection *connection, void **exchange,
+void rt_on_connection(void *context, struct MHD_Connection *connection, void **slot,
                       enum MHD_ConnectionNotificationCode event);
 void *rt_on_target(void *server, const char *target, struct MHD_Connection *connection);
 enum MHD_Result rt_on_request(void *server, struct MHD_Connection *connection, const char *path,
                               const char *method, const char *version, const char *data,
-                              size_t *data_size, void **exchange);
-void rt_on_completed(void *server, struct MHD_Connection *connection, void **exchange,
+                              size_t *data_size, void **slot);
+void rt_on_completed(void *server, struct MHD_Connection *connection, void **slot,
                      enum MHD_RequestTerminationCode how);
 
 /* Queues the refusal if there is one, else the asset, else the response. */
