@@ -32,7 +32,8 @@ libapp_la_LIBADD = libcore.la $(SQLITE_LIBS) $(MHD_LIBS) $(CJSON_LIBS)
 lib_LTLIBRARIES = libredtune.la
 libredtune_la_SOURCES =
 libredtune_la_LIBADD = libcore.la
-libredtune_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+# Never unloaded: OpenMP's idle threads would outlive the code that they run.
+libredtune_la_LDFLAGS = -version-info 0:0:0 -no-undefined -Wl,-z,nodelete
 
 include src/base/Makefile.inc
 include src/machine/Makefile.inc

@@ -22,6 +22,7 @@ struct rt_untuned {
     pthread_mutex_t mutex;
     char *path;
     rt_error failure;
+    int waited_ms; /* since the lock was last had */
     ino_t inode;
     off_t offset;   /* how far this process has read */
     bool open_line; /* the file lacks its last line end */
@@ -87,13 +88,15 @@ static bool fail_with_errno(rt_error *error)
 
 /* The host program must not hang on a holder that is stopped, and some network file systems have no
  * locks. Without the lock a line may come twice, but never torn. */
-static void try_to_lock(int file)
+static void try_to_lock(rt_untuned *untuned, int file)
 {
-    for (int waited = 0; waited < LOCK_PATIENCE_MS; waited++) {
-        if (flock(file, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+    while (flock(file, LOCK_EX | LOCK_NB) != 0) {
+        if (errno != EWOULDBLOCK || untuned->waited_ms == LOCK_PATIENCE_MS)
             return;
+        untuned->waited_ms++;
         usleep(1000);
     }
+    untuned->waited_ms = 0;
 }
 
 static bool take_text(rt_untuned *untuned, char *text, size_t size, rt_error *error)
@@ -159,7 +162,7 @@ static bool visit_file(rt_untuned *untuned, const rt_problem *problem, rt_error 
     int file = open(untuned->path, O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY, DEFFILEMODE);
     if (file < 0)
         return fail_with_errno(error);
-    try_to_lock(file);
+    try_to_lock(untuned, file);
     bool ok = catch_up(untuned, file, error) &&
               (is_known(untuned, problem) ||
                (remember(untuned, problem, error) && append(untuned, file, problem, error)));
