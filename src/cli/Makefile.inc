@@ -14,6 +14,7 @@ redtune_SOURCES += src/cli/progress.c src/cli/progress.h
 redtune_SOURCES += src/cli/remote.c src/cli/remote.h
 redtune_SOURCES += src/cli/report.c src/cli/report.h
 redtune_SOURCES += src/cli/table.c src/cli/table.h
+redtune_SOURCES += src/cli/whereabouts.c src/cli/whereabouts.h
 redtune_SOURCES += src/cli/words.c src/cli/words.h
 redtune_SOURCES += src/cli/call.c
 redtune_SOURCES += src/cli/help.c

@@ -18,6 +18,6 @@ bool rt_flag_of(const cJSON *object, const char *name);        /* false */
 bool rt_text_is(const cJSON *object, const char *name, const char *text);
 
 #define FOR_EACH_ITEM(item, list)                                                                  \
-    for (cJSON *(item) = cJSON_GetArrayItem(list, 0); item; (item) = (item)->next)
+    for (cJSON * (item) = cJSON_GetArrayItem(list, 0); item; (item) = (item)->next)
 
 #endif

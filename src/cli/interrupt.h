@@ -1,4 +1,4 @@
-/* Ctrl-C and SIGTERM as a request to wind up. A second Ctrl-C ends the program at once. */
+/* Ctrl-C, SIGTERM and SIGHUP as a request to wind up. A second Ctrl-C ends the program at once. */
 #ifndef RT_CLI_INTERRUPT_H
 #define RT_CLI_INTERRUPT_H
 

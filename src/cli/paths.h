@@ -4,9 +4,6 @@
 
 #include "cli/args.h"
 
-/* Added to a database's path to name the file that holds its daemon's URL while it runs. */
-#define RT_URL_SUFFIX ".url"
-
 /* --db, or the default. NULL if there is no home to put that in. */
 char *rt_database_path(const rt_args *args, rt_error *error);
 

@@ -1,8 +1,8 @@
 #include "cli/remote.h"
 
-#include "base/read_file.h"
 #include "cli/must.h"
 #include "cli/paths.h"
+#include "cli/whereabouts.h"
 #include "server/http/address.h"
 #include "server/http/token.h"
 
@@ -18,55 +18,46 @@ struct rt_remote {
     char detail[CURL_ERROR_SIZE];
 };
 
-/* Whether url is that of the daemon on the default database, whose token we can then read. Any
- * other listener, even on loopback, may be another user's. */
-static bool is_own_daemon(const char *database, const char *port)
+/* The token of the daemon on the default database goes to that daemon alone: any other listener,
+ * even on loopback, may be another user's. */
+static void use_own_token(rt_remote *remote, const char *scheme, const char *host, const char *port)
 {
     rt_error ignored;
-    size_t size;
-    char *path = rt_path_with(database, RT_URL_SUFFIX);
-    char *url = rt_read_file(path, 1024, &size, &ignored);
-    const char *colon = url ? strrchr(url, ':') : NULL;
-    bool own = colon && strtol(colon + 1, NULL, 10) == strtol(port, NULL, 10);
-    free(url);
-    free(path);
-    return own;
-}
-
-static bool find_token(const rt_args *args, bool is_loopback, const char *port, rt_token *token,
-                       rt_error *error)
-{
-    if (rt_arg(args, "token-file"))
-        return rt_token_read(rt_arg(args, "token-file"), token, error);
-    if (!rt_token_from_environment(token, error))
-        return false;
-    rt_error ignored;
-    char *database =
-        token->text[0] || !is_loopback ? NULL : rt_database_path(&(rt_args){0}, &ignored);
-    if (database && is_own_daemon(database, port)) {
+    char *database = rt_database_path(&(rt_args){0}, &ignored);
+    char *own_url = database ? rt_whereabouts_find(database) : NULL;
+    bool is_localhost = strcasecmp(host, "localhost") == 0;
+    char url[RT_HOST_SIZE + 32];
+    snprintf(url, sizeof url, "%s://%s:%s", scheme, is_localhost ? "127.0.0.1" : host, port);
+    if (own_url && strcmp(own_url, url) == 0) {
+        if (is_localhost)
+            curl_easy_setopt(remote->curl, CURLOPT_IPRESOLVE, (long)CURL_IPRESOLVE_V4);
         char *path = rt_path_with(database, RT_TOKEN_SUFFIX);
-        rt_token_read(path, token, &ignored); /* without it, the daemon says what is missing */
+        rt_token_read(path, &remote->token, &ignored); /* the daemon will say if it is needed */
         free(path);
     }
+    free(own_url);
     free(database);
-    return true;
 }
 
 static bool configure(rt_remote *remote, const rt_args *args, const char *scheme,
                       const char *authority, const char *port, rt_error *error)
 {
+    CURL *curl = remote->curl = rt_must(curl_easy_init());
     char host[RT_HOST_SIZE];
     int no_port;
     bool is_loopback = rt_authority_split(authority, host, &no_port) && rt_host_is_loopback(host);
-    if (!find_token(args, is_loopback, port, &remote->token, error))
+    const char *token_file = rt_arg(args, "token-file");
+    if (!(token_file ? rt_token_read(token_file, &remote->token, error)
+                     : rt_token_from_environment(&remote->token, error)))
         return false;
+    if (!remote->token.text[0] && is_loopback)
+        use_own_token(remote, scheme, authority, port);
     if (remote->token.text[0] && !is_loopback && strcmp(scheme, "https") != 0 &&
         !rt_arg(args, "allow-http"))
         return rt_fail(error, RT_ERROR_INVALID,
                        "the token would cross the network unencrypted to %s: use an https:// URL, "
                        "or --allow-http",
                        authority);
-    CURL *curl = remote->curl = rt_must(curl_easy_init());
     curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, remote->detail);
     curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, (long)CONNECT_SECONDS);

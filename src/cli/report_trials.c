@@ -24,10 +24,17 @@ static int by_row(const void *left, const void *right)
     return order ? order : compare((double)a->chunk, (double)b->chunk);
 }
 
-static int by_time(const void *left, const void *right)
+/* The winner, the other timed configs from the fastest, then the rest by verdict. */
+static int by_standing(const void *left, const void *right)
 {
     const entry *a = left, *b = right;
-    int order = compare(a->time_ns, b->time_ns);
+    int order =
+        rt_text_is(b->trial, "verdict", "winner") - rt_text_is(a->trial, "verdict", "winner");
+    order = order ? order : compare(a->time_ns, b->time_ns);
+    order =
+        order ? order : strcmp(rt_text_of(a->trial, "verdict"), rt_text_of(b->trial, "verdict"));
+    if (!order && rt_text_is(a->trial, "verdict", "skipped"))
+        order = strcmp(rt_text_of(a->trial, "reason"), rt_text_of(b->trial, "reason"));
     order = order ? order : by_row(a, b);
     return order ? order : compare((double)a->threads, (double)b->threads);
 }
@@ -49,11 +56,12 @@ static void add_grid_cell(rt_table *table, const entry *row, size_t count, size_
         row++;
     const cJSON *trial = row < end ? row->trial : NULL;
     bool won = rt_text_is(trial, "verdict", "winner"), tied = rt_text_is(trial, "verdict", "tied");
-    bool timed = won || tied || rt_text_is(trial, "verdict", "slower");
-    rt_cell(table, "%s",
-            !trial  ? "."
-            : timed ? rt_time_words(row->time_ns).text
-                    : rt_text_of(trial, "verdict"));
+    if (won || tied || rt_text_is(trial, "verdict", "slower"))
+        rt_cell(table, "%s", rt_time_words(row->time_ns).text);
+    else if (rt_text_is(trial, "verdict", "inaccurate"))
+        rt_cell(table, "x");
+    else
+        rt_cell(table, "%s", rt_text_is(trial, "verdict", "failed") ? "failed" : ".");
     rt_cell(table, "%s%s", won ? "*" : tied ? "=" : "", rt_flag_of(trial, "is_default") ? "d" : "");
 }
 
@@ -76,20 +84,37 @@ static void print_grid(entry *entries, size_t count)
             add_grid_cell(&table, &entries[first], end - first, threads);
     }
     rt_table_print(&table);
-    puts("  * winner   = tied with it   d default   . not tried");
+    puts("  * winner   = tied with it   d default   x over the tolerance   . not timed");
+}
+
+/* Whether two configs that were never timed can share a line: skipped for one reason, or rejected
+ * for one reason on different thread counts. */
+static bool lost_alike(const entry *a, const entry *b)
+{
+    return isinf(a->time_ns) && isinf(b->time_ns) &&
+           rt_text_is(a->trial, "verdict", rt_text_of(b->trial, "verdict")) &&
+           rt_text_is(a->trial, "reason", rt_text_of(b->trial, "reason")) &&
+           (rt_text_is(a->trial, "verdict", "skipped") || by_row(a, b) == 0);
 }
 
 static void print_reasons(entry *entries, size_t count)
 {
-    qsort(entries, count, sizeof *entries, by_time);
+    qsort(entries, count, sizeof *entries, by_standing);
     rt_table table = {.indent = 2};
     rt_table_columns(&table, "config|>time|verdict|why");
-    for (size_t i = 0; i < count; i++) {
-        const cJSON *trial = entries[i].trial;
-        rt_cell(&table, "%s", rt_config_words(rt_item_of(trial, "config")).text);
-        rt_cell(&table, "%s", rt_time_words(rt_number_of(trial, "time_ns")).text);
-        rt_cell(&table, "%s", rt_text_of(trial, "verdict"));
-        rt_cell(&table, "%s", rt_text_of(trial, "reason"));
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        const entry *loser = &entries[first];
+        for (end++; end < count && lost_alike(loser, &entries[end]);)
+            end++;
+        if (end - first == 1)
+            rt_cell(&table, "%s", rt_config_words(rt_item_of(loser->trial, "config")).text);
+        else if (rt_text_is(loser->trial, "verdict", "skipped"))
+            rt_cell(&table, "%zu others", end - first);
+        else
+            rt_cell(&table, "chunk%zu_threads*_%s", loser->chunk, loser->variant);
+        rt_cell(&table, "%s", rt_time_words(rt_number_of(loser->trial, "time_ns")).text);
+        rt_cell(&table, "%s", rt_text_of(loser->trial, "verdict"));
+        rt_cell(&table, "%s", rt_text_of(loser->trial, "reason"));
     }
     rt_table_print(&table);
 }

@@ -64,7 +64,7 @@ def test_the_main_job_survives_a_restart(redtune):
     "command, route",
     [
         (("hw",), "/v1/hardware"),
-        (("kernels",), "/v1/kernels"),
+        (("kernels",), None),
         (("machines",), "/v1/machines"),
         (("machines", "this"), "/v1/machines/local"),
         (("runs",), "/v1/runs"),
@@ -95,6 +95,8 @@ def test_tables_say_what_won_and_why_the_rest_lost(tuned):
     assert re.search(r"variant +chunk +error +1 thread", shown) and re.search(r".s +\*", shown)
     for trial in program.json("runs", 1, "--trials")["trials"]:
         name = "chunk{chunk}_threads{threads}_{variant}".format(**trial["config"])
+        if trial["time_ns"] is None:
+            name = ""  # those that lost alike share a line
         assert re.search(f"{name} .*{trial['verdict']} *{re.escape(trial['reason'])}", shown)
 
 
@@ -250,9 +252,9 @@ def test_quick_start_queues_the_suite_only_on_an_untuned_machine(tuned, redtune)
     with open(redtune.env["REDTUNE_LOCK"], "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with Daemon(redtune, "--quick-start") as daemon:
-            wait_until(lambda: daemon.log.count("to tune") == 1)
+            wait_until(lambda: daemon.log.count("Run 1:") == 1)
             daemon.restart()
-            wait_until(lambda: daemon.log.count("to tune") == 2)
+            wait_until(lambda: daemon.log.count("Run 1:") == 2)
         assert [run["suite"] for run in redtune.json("runs")["runs"]] == ["quick"]
     redtune.run("import", "-", "--db", "full.db", stdin=tuned.program.run("export").stdout)
     with Daemon(redtune, "--quick-start", "--db", "full.db"):
@@ -271,9 +273,11 @@ def test_another_server_gets_no_token_and_cannot_drive_the_terminal(redtune):
             self.wfile.write(b'{"cpu_model":"\\u001b[2Jchip","validators":[1],"caches":7}')
 
     unset = {"REDTUNE_TOKEN": None}
-    with http.server.HTTPServer(("127.0.0.1", 0), Stranger) as server, Daemon(redtune, env=unset):
+    with Daemon(redtune, env=unset) as crashed:
+        crashed.stop(signal.SIGKILL)
+    with http.server.HTTPServer(("127.0.0.1", crashed.port), Stranger) as server:
         threading.Thread(target=server.handle_request).start()
-        shown = redtune.run("hw", "--server", f"127.0.0.1:{server.server_port}", env=unset).stdout
+        shown = redtune.run("hw", "--server", crashed.url, env=unset).stdout
     assert "?[2Jchip" in shown and seen == [None]
 
 

@@ -80,6 +80,14 @@ def test_the_log_has_no_token_and_no_forged_line(shared):
     assert all(line[:2] == "20" for line in shared.log.splitlines())
 
 
+def test_refusals_cannot_flood_the_log(daemon):
+    with dial(
+        daemon, head("POST /v1/runs") * 999 + head("GET /", "Connection: close\r\n")
+    ) as flood:
+        assert rest_of(flood).count(b"HTTP/1.1 401") == 999
+    assert 0 < daemon.log.count(" 401") < 500
+
+
 @pytest.mark.parametrize(
     "headers",
     [
@@ -108,11 +116,13 @@ def test_a_web_page_cannot_drive_it(shared, headers):
         (head("GET /v1/health?"), 200, "ok"),
         (head("GET /v1/health", "Host: example.org\r\n"), 400, "Host"),
         ("GET /v1/health HTTP/1.0\r\n\r\n", 400, "Host"),
+        (head("GET /v1/health", "X: " + "x" * 32700 + "\r\n"), 431, ""),
         (head("DELETE /v1/health"), 405, ""),
         (head("POST /v1/runs", BEARER + "Transfer-Encoding: gzip\r\n"), 400, "chunked"),
         (head("POST /v1/import", BEARER + "Content-Length: 99999999999\r\n"), 413, "limit"),
         (head("POST /v1/import", "Content-Length: 9\r\nExpect: 100-continue\r\n"), 401, "Bearer"),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_odd_requests_get_a_clear_answer(shared, request_text, status, cause):
     got, body = raw(shared, request_text)
@@ -121,9 +131,8 @@ def test_odd_requests_get_a_clear_answer(shared, request_text, status, cause):
 
 def test_an_overlong_chunked_body_is_refused_and_the_connection_lives(shared):
     connection = shared.connect()
-    connection.request(
-        "POST", "/v1/prune", iter([b" " * 65536] * 40), {"Authorization": BEARER[15:-2]}
-    )
+    headers = {"Authorization": f"Bearer {TOKEN}"}
+    connection.request("POST", "/v1/runs/1/cancel", iter([b" " * 65536] * 20), headers)
     refused = connection.getresponse()
     assert refused.status == 413 and b"limit" in refused.read()
     first = connection.sock
@@ -190,6 +199,7 @@ def test_the_token_file_is_made_private_and_kept(redtune):
         assert daemon.post("/v1/prune").status == 200
         assert daemon.token not in daemon.log + daemon.url
         redtune.run("prune", "--server", daemon.url, env=unset)
+        redtune.run("prune", "--server", f"localhost:{daemon.port}", env=unset)
     path.chmod(0o644)
     assert "chmod 600" in redtune.run("serve", "--listen", "0", env=unset, status=1).stderr
 

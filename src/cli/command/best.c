@@ -19,8 +19,10 @@ static void print(const cJSON *best)
     rt_table table = {0};
     rt_table_columns(&table, "|");
     add_row(&table, "problem", rt_problem_words(best).text, "");
-    rt_cell(&table, "source");
-    rt_cell(&table, "%s: %s", rt_text_of(best, "source"), rt_text_of(best, "reason"));
+    add_row(&table, "source", rt_text_of(best, "source"), "");
+    add_row(&table, "why", rt_text_is(best, "source", "tuned") ? "" : rt_text_of(best, "reason"),
+            "");
+    add_row(&table, "nearest", rt_text_of(best, "nearest_shape"), "");
     add_row(&table, "chunk", rt_words_of("%zu", rt_count_of(config, "chunk")).text, "");
     add_row(&table, "threads", rt_words_of("%zu", rt_count_of(config, "threads")).text, "");
     add_row(&table, "variant", rt_text_of(config, "variant"), "");

@@ -16,7 +16,7 @@ static rt_words standing(const cJSON *machine)
 static void print_list(const cJSON *page)
 {
     rt_table table = {0};
-    rt_table_columns(&table, "machine|CPU|ISA|>CPUs|>results|");
+    rt_table_columns(&table, "machine|CPU|ISA|usable|>results|");
     FOR_EACH_ITEM (machine, rt_item_of(page, "machines")) {
         const cJSON *validators = rt_item_of(machine, "validators");
         rt_cell(&table, "%s", rt_text_of(machine, "fingerprint"));

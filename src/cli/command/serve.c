@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "base/log.h"
 #include "base/read_file.h"
 #include "cli/commands.h"
@@ -7,6 +6,7 @@
 #include "cli/launch.h"
 #include "cli/must.h"
 #include "cli/paths.h"
+#include "cli/whereabouts.h"
 #include "server/http/server.h"
 
 #include <ctype.h>
@@ -118,15 +118,6 @@ static void print_url(const char *url, const rt_token *token)
     fflush(stdout);
 }
 
-static bool write_url(const char *path, const char *url, rt_error *error)
-{
-    rt_new_file file;
-    if (!rt_new_file_open(&file, path, 0600, error))
-        return false;
-    fprintf(file.stream, "%s\n", url);
-    return rt_new_file_commit(&file, error);
-}
-
 /* The run to watch at a quick start: one left unfinished, or a new one. NULL if there are results.
  */
 static cJSON *first_run(rt_client *client, rt_error *error)
@@ -165,9 +156,9 @@ static void attend(rt_client *client, const settings *self)
 {
     char url[URL_SIZE];
     format_url(&self->server.guard, url);
-    char *url_path = rt_path_with(self->database, RT_URL_SUFFIX);
-    rt_error error;
-    if (!write_url(url_path, url, &error))
+    rt_error error = {0};
+    int published = rt_whereabouts_publish(self->database, url, &error);
+    if (error.kind)
         rt_log(RT_LOG_WARNING, "%s", error.message);
     rt_log(RT_LOG_INFO, "%s serves %s at %s", PACKAGE_STRING, self->database, url);
     print_url(url, &self->server.guard.token);
@@ -177,8 +168,7 @@ static void attend(rt_client *client, const settings *self)
     }
     rt_sleep(-1);
     rt_log(RT_LOG_INFO, "stopping");
-    unlink(url_path);
-    free(url_path);
+    rt_whereabouts_withdraw(self->database, published);
 }
 
 static bool serve(const rt_args *args, settings *self, rt_error *error)

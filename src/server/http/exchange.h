@@ -19,6 +19,7 @@ struct rt_server {
     pthread_t ticker;
     atomic_bool is_serving;
     atomic_size_t streams, body_bytes;
+    _Atomic int64_t refusal_second, refusals_that_second;
     atomic_size_t unfinished; /* exchanges that went to a pool or began a stream */
 };
 

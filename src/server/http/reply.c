@@ -1,4 +1,5 @@
 /* Turns an exchange's outcome into a response with its headers, and logs it. */
+#include "base/clock.h"
 #include "base/log.h"
 #include "server/http/exchange.h"
 
@@ -10,6 +11,18 @@ static const char page_policy[] =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
+enum { REFUSALS_LOGGED_A_SECOND = 20 };
+
+/* Anyone can be refused, so anyone could otherwise fill the disk that the log is on. */
+static bool may_log_refusal(rt_server *server)
+{
+    int64_t second = rt_now_ns() / 1000000000;
+    if (atomic_exchange(&server->refusal_second, second) != second)
+        server->refusals_that_second = 0;
+    return atomic_fetch_add(&server->refusals_that_second, 1) < REFUSALS_LOGGED_A_SECOND ||
+           rt_log_enabled(RT_LOG_DEBUG);
+}
+
 /* The query is left out: someone may have put a token there by mistake. */
 static void log_answer(const rt_http_exchange *exchange, int status)
 {
@@ -17,7 +30,7 @@ static void log_answer(const rt_http_exchange *exchange, int status)
     rt_log_level level = refused || status >= 500     ? RT_LOG_WARNING
                          : exchange->now.route.writes ? RT_LOG_INFO
                                                       : RT_LOG_DEBUG;
-    if (!rt_log_enabled(level))
+    if (!rt_log_enabled(level) || (refused && !may_log_refusal(exchange->server)))
         return;
     char peer[NI_MAXHOST] = "?";
     const struct sockaddr *address =
