@@ -20,3 +20,4 @@ unit_tests += tests/unit/test_results_file tests/unit/test_untuned tests/unit/te
 unit_tests += tests/unit/test_lookup tests/unit/test_nearest
 unit_tests += tests/unit/test_guard
 EXTRA_DIST += tests/system/test_commands.py tests/system/test_fleet.py tests/system/test_transport.py
+EXTRA_DIST += tests/system/browser.py tests/system/test_dashboard.py

@@ -99,13 +99,13 @@ async function throughputCard(filters, machines, signal) {
     filters.machine || (machines.find(({ results }) => results > 0) ?? machines[0]).fingerprint,
   );
   const [page, machine] = await Promise.all([
-    api.results({ ...filters, machine: fingerprint, limit: CHART_POINTS }, signal),
+    api.results({ ...filters, machine: fingerprint, sample: true, limit: CHART_POINTS }, signal),
     api.machine(fingerprint, signal),
   ]);
   if (page.results.length === 0) return null;
   const shown =
-    page.total > CHART_POINTS
-      ? `The newest ${CHART_POINTS} of ${format.plural(page.total, "result")}`
+    page.total > page.results.length
+      ? `An even sample of ${format.plural(page.total, "result")}`
       : format.plural(page.total, "result");
   const hint = `${shown} on ${machine.local ? "this machine" : machineName(machine)}. Click a point to see why its config won.`;
   return card(
