@@ -21,3 +21,5 @@ unit_tests += tests/unit/test_lookup tests/unit/test_nearest
 unit_tests += tests/unit/test_guard
 EXTRA_DIST += tests/system/test_commands.py tests/system/test_fleet.py tests/system/test_transport.py
 EXTRA_DIST += tests/system/browser.py tests/system/test_dashboard.py
+unit_tests += tests/unit/test_search
+tests_unit_test_search_SOURCES = tests/unit/test_search.c bench/simulation.c bench/simulation.h

@@ -10,7 +10,7 @@
 enum { SMALL_GRID = 64 };
 
 /* The share of the time that is kept for the confirmation. */
-#define CONFIRMATION 0.25
+#define CONFIRMATION 0.3
 
 /* Shares of the search's time. */
 #define MOST_FOR_WHOLE_GRID 0.1
@@ -117,29 +117,38 @@ static void enter_neighbours(rt_race *race, size_t centre)
     }
 }
 
-/* The leader's neighbours; and for each other variant with a chance, its like of the leader and
- * the neighbours of its own best. */
+static double fastest_ns(const rt_race *race, size_t trial)
+{
+    return race->runners[trial].rounds > 0 ? race->runners[trial].fastest_ns : INFINITY;
+}
+
+/* If the variant of this trial, its best so far, has a chance: its like of the leader, and the
+ * trial's neighbours. */
+static void explore_variant(rt_race *race, size_t best)
+{
+    const rt_trial *trials = race->contest->trials;
+    double ns = fastest_ns(race, best), lead_ns = fastest_ns(race, race->leader);
+    /* It may have been timed only on poor threads, so it is held against its like there too. */
+    double like_ns = fastest_ns(race, nearest_of_variant(race, race->leader, trials[best].config));
+    if (ns < HOPELESS * HOPELESS * (isfinite(like_ns) ? like_ns : lead_ns))
+        enter(race, nearest_of_variant(race, best, trials[race->leader].config));
+    if (ns < HOPELESS * lead_ns)
+        enter_neighbours(race, best);
+}
+
 static void enter_fine(rt_race *race)
 {
     const rt_contest *contest = race->contest;
     enter_neighbours(race, race->leader);
     for (size_t first = 0, end; first < contest->count; first = end) {
         end = next_variant(contest, first);
-        size_t best = RT_NO_TRIAL;
-        double least = INFINITY;
+        size_t best = first;
         for (size_t i = first; i < end; i++) {
-            if (race->runners[i].rounds > 0 && race->runners[i].fastest_ns < least) {
-                least = race->runners[i].fastest_ns;
+            if (fastest_ns(race, i) < fastest_ns(race, best))
                 best = i;
-            }
         }
-        if (best == RT_NO_TRIAL ||
-            same_variant(&contest->trials[best].config, &contest->trials[race->leader].config))
-            continue;
-        if (race->runners[best].gap < 2 * log(HOPELESS))
-            enter(race, nearest_of_variant(race, best, contest->trials[race->leader].config));
-        if (least < HOPELESS * race->runners[race->leader].fastest_ns)
-            enter_neighbours(race, best);
+        if (race->leader < first || race->leader >= end)
+            explore_variant(race, best);
     }
 }
 

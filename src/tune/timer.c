@@ -160,6 +160,12 @@ static double cost(void *context, size_t index)
     return lane->cost > 0 ? lane->cost : calls * fmax(lane->call_ns, BATCH_NS) * 1e-9;
 }
 
+void rt_timer_reset(rt_timer *timer, const double *expected_ns)
+{
+    for (size_t i = 0; i < timer->contest->count; i++)
+        timer->lanes[i] = (struct rt_lane){.call_ns = expected_ns ? expected_ns[i] : 0};
+}
+
 bool rt_timer_open(rt_timer *timer, rt_subject *subject, rt_contest *contest,
                    const rt_problem *problem, size_t copies, const double *expected_ns,
                    rt_error *error)
@@ -172,8 +178,7 @@ bool rt_timer_open(rt_timer *timer, rt_subject *subject, rt_contest *contest,
     if (!rt_operands_create(&timer->operands, problem, copies, error))
         return false;
     rt_operands_fill(&timer->operands, RT_DATA_NORMAL, contest->random, contest->read_threads);
-    for (size_t i = 0; expected_ns && i < contest->count; i++)
-        timer->lanes[i].call_ns = expected_ns[i];
+    rt_timer_reset(timer, expected_ns);
     contest->watch = (rt_stopwatch){measure, cost, now, timer};
     return true;
 }

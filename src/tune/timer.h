@@ -20,6 +20,9 @@ bool rt_timer_open(rt_timer *timer, rt_subject *subject, rt_contest *contest,
                    const rt_problem *problem, size_t copies, const double *expected_ns,
                    rt_error *error);
 
+/* Forgets what earlier samples have shown. */
+void rt_timer_reset(rt_timer *timer, const double *expected_ns);
+
 bool rt_timer_check_answers(rt_timer *timer, const rt_examiner *examiner, rt_error *error);
 
 /* Also takes one that is all zeros, or that failed to open. */
