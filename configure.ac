@@ -44,8 +44,9 @@ AC_SUBST([CHARTJS])
 AC_SUBST([AM_DISTCHECK_CONFIGURE_FLAGS], ["--with-chartjs=$CHARTJS"])
 
 dnl Only `make check` needs these.
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [], [AC_MSG_WARN([make check needs cmocka (libcmocka-dev)])])
-PKG_CHECK_MODULES([MPFR], [mpfr], [], [AC_MSG_WARN([make check needs MPFR (libmpfr-dev)])])
+PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
+                  [AC_MSG_NOTICE([make check needs cmocka (libcmocka-dev)])])
+PKG_CHECK_MODULES([MPFR], [mpfr], [], [AC_MSG_NOTICE([make check needs MPFR (libmpfr-dev)])])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "x$enable_werror" = xyes])
