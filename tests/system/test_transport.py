@@ -116,7 +116,7 @@ def test_a_web_page_cannot_drive_it(shared, headers):
         (head("GET /v1/health?"), 200, "ok"),
         (head("GET /v1/health", "Host: example.org\r\n"), 400, "Host"),
         ("GET /v1/health HTTP/1.0\r\n\r\n", 400, "Host"),
-        (head("GET /v1/health", "X: " + "x" * 32700 + "\r\n"), 431, ""),
+        (head("GET /v1/health", "X: " + "x" * 16400 + "\r\n"), 431, ""),
         (head("DELETE /v1/health"), 405, ""),
         (head("POST /v1/runs", BEARER + "Transfer-Encoding: gzip\r\n"), 400, "chunked"),
         (head("POST /v1/import", BEARER + "Content-Length: 99999999999\r\n"), 413, "limit"),

@@ -45,10 +45,12 @@ static bool accept_row(void *context, const rt_result_row *row, rt_error *error)
 
 /* The route takes one file, all or nothing. So that a broken file among several keeps the others
  * out too, all are checked before the first is sent. */
-static bool load(results_file *file, bool is_alone, rt_error *error)
+static bool load(const rt_args *args, results_file *file, rt_error *error)
 {
     static const rt_results_visitor checker = {accept_machine, accept_row, NULL};
-    size_t most = rt_api_route("POST", "/v1/import").max_body;
+    bool is_alone = args->operand_count == 1;
+    size_t most =
+        rt_arg(args, "server") ? rt_api_route("POST", "/v1/import").max_body : SIZE_MAX / 2;
     file->text = rt_read_file(file->path, most, &file->size, error);
     return file->text &&
            (is_alone || rt_results_read_text(file->text, file->size, &checker, error) ||
@@ -76,7 +78,7 @@ static bool run(const rt_args *args, rt_error *error)
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         files[i].path = args->operands[i];
-        ok = load(&files[i], count == 1, error);
+        ok = load(args, &files[i], error);
     }
     ok = ok && send_all(args, files, count, error);
     for (size_t i = 0; i < count; i++)

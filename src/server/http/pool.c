@@ -4,6 +4,9 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
+
+enum { NICENESS = 10 };
 
 struct rt_pool {
     pthread_mutex_t mutex;
@@ -18,6 +21,9 @@ struct rt_pool {
 static void *work(void *context)
 {
     rt_pool *pool = context;
+    /* On Linux this holds for one thread. When CPUs are short, quick routes and timings go first.
+     */
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
     pthread_mutex_lock(&pool->mutex);
     while (!pool->stopping || !STAILQ_EMPTY(&pool->ready)) {
         rt_job *job = STAILQ_FIRST(&pool->ready);

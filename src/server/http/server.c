@@ -13,6 +13,9 @@ enum {
     MAX_EVENT_LOOPS = 8,
     POOL_THREADS = 4,
     OTHER_FILES = 128, /* the database's connections, the worker's pipes, the event loops' own */
+    /* It holds a request's headers. libmicrohttpd clears it after every request, which at its
+     * default of 32 KiB takes an eighth of a quick request's time. */
+    CONNECTION_BYTES = 16 << 10,
     TICK_MS = 250,
     GRACE_MS = 1000,
 };
@@ -83,6 +86,7 @@ static bool start_daemon(rt_server *server, rt_error *error)
         MHD_OPTION_LISTEN_SOCKET, fd,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)(options->max_connections + RT_SPARE_SEATS),
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)options->idle_seconds,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, (size_t)CONNECTION_BYTES,
         MHD_OPTION_NOTIFY_CONNECTION, rt_on_connection, server,
         MHD_OPTION_URI_LOG_CALLBACK, rt_on_target, server,
         MHD_OPTION_NOTIFY_COMPLETED, rt_on_completed, server,
