@@ -131,7 +131,8 @@ static bool take_up(rt_queue *queue, int64_t run)
     pthread_mutex_lock(&queue->mutex);
     queue->run = run;
     queue->is_live = queue->has_ended = false;
-    bool is_stopping = queue->cancel = queue->is_stopping;
+    bool is_stopping = queue->is_stopping;
+    queue->cancel = is_stopping;
     unlock_with_news(queue);
     return !is_stopping;
 }
@@ -226,7 +227,8 @@ void rt_api_stop_queue(rt_api *api)
     pthread_mutex_lock(&queue->mutex);
     bool has_thread = queue->has_thread;
     queue->has_thread = false;
-    queue->is_stopping = queue->cancel = true;
+    queue->is_stopping = true;
+    queue->cancel = true;
     unlock_with_news(queue);
     if (!has_thread)
         return;
