@@ -79,7 +79,9 @@ def test_a_run_from_the_form_to_the_download(daemon, page):
     page.see("Why this config won")
     page.settle()
     trials = daemon.get("/v1/runs/1/trials?limit=1000").json["trials"]
-    assert len(page.all(".heat button")) == len(trials)
+    timed = [trial for trial in trials if trial["verdict"] in ("winner", "tied", "slower")]
+    assert len(page.all(".heat :is(.winner, .tied, .slower)")) == len(timed)
+    assert len(page.all("#heat-map details tbody tr")) == len(trials)
     assert len(page.all(".heat .winner")) == len(page.all(".heat .is-default")) == 1
     winner = next(trial["config"] for trial in trials if trial["verdict"] == "winner")
     page.see(f"chunk {winner['chunk']} · {winner['threads']} thread", ".inspector")

@@ -122,7 +122,7 @@ export function samplesChart(trials) {
     strips.forEach((trial, row) => {
       const middle = trial.time_ns ?? median(trial.samples_ns);
       const x = chart.scales.x.getPixelForValue(middle);
-      const [top, bottom] = [row + 0.3, row - 0.3].map((y) => chart.scales.y.getPixelForValue(y));
+      const [top, bottom] = [row + 0.32, row - 0.32].map((y) => chart.scales.y.getPixelForValue(y));
       segment(chart, [x, top, x, bottom], { stroke: "limit", width: 2 });
       const { left, right } = chart.chartArea;
       annotate(
@@ -133,13 +133,19 @@ export function samplesChart(trials) {
       );
     });
 
+  // One disturbed sample can be many times the rest, and would squash a linear axis.
+  const times = strips.flatMap((trial) => trial.samples_ns).filter((ns) => ns > 0);
+  const timeRange = Math.max(...times) > 3 * Math.min(...times) ? logRange(times) : {};
   const rows = { min: -0.5, max: strips.length - 0.5, ticks: strips.map((_, row) => row) };
   return figure(
     `Timing samples. ${strips.map((trial, row) => `${names[row]}: ${format.time(trial.time_ns)}.`).join(" ")}`,
     [...[...looks].reverse(), ["limit", "line", "Median"]],
     () => ({
       datasets: looks.map(([series, mark], row) => points(series, mark, samples[row], 3.5)),
-      scales: { x: axis("Time a call", format.timeTick), y: axis("", (row) => names[row], rows) },
+      scales: {
+        x: axis("Time a call", format.timeTick, timeRange),
+        y: axis("", (row) => names[row], rows),
+      },
       underlay,
     }),
   );

@@ -43,11 +43,11 @@ function cellContent(trial, relative) {
   const roles = [trial.verdict === "winner" && "★ winner", trial.is_default && "◆ default"].filter(
     Boolean,
   );
-  const caption = roles.length === 2 ? "★◆ both" : roles[0];
+  const caption = roles.length === 2 ? "★ winner ◆" : roles[0];
   const text = {
     inaccurate: trial.error === null ? "✕" : `✕ ${format.epsilons(trial.error)}`,
     failed: "failed",
-    skipped: "skipped",
+    skipped: "·",
     tied: `≈ ${format.ratio(relative)}`,
     slower: format.ratio(relative),
     winner: format.ratio(relative),
@@ -105,20 +105,61 @@ function legend(trials, slowEnd) {
         {},
         "1×",
         h("span", { class: "ramp", style: { "--ramp": ramp } }),
-        `${format.plain(slowEnd)}× the winner’s time`,
+        `${format.plain(slowEnd)}× the winner’s time, or more`,
       ),
       h("li", {}, "★ winner"),
     ],
-    h("li", {}, "◆ default"),
+    trials.some((trial) => trial.is_default) && h("li", {}, "◆ default"),
     has("tied") && h("li", {}, "≈ not told apart from the winner"),
-    has("inaccurate") &&
-      h("li", {}, h("span", "cell inaccurate", "✕"), "rejected: error over the tolerance"),
-    h("li", {}, h("span", "cell"), "not tried"),
+    has("inaccurate") && h("li", {}, h("span", "cell inaccurate", "✕"), "rejected for accuracy"),
+    has("skipped") && h("li", {}, h("span", "cell", "·"), "not timed"),
   );
 }
 
-/** @param {Trial[]} trials at least one */
-export function heatMap(trials) {
+/**
+ * The search times a small part of a large grid. This drops the rows and columns that it never
+ * reached. A variant that was rejected throughout keeps its rows, to show why.
+ * @param {Trial[]} all
+ */
+function worthShowing(all) {
+  /**
+   * @param {Trial[]} trials
+   * @param {(trial: Trial) => unknown} keyOf
+   * @param {(trial: Trial) => boolean} telling
+   */
+  const keepGroups = (trials, keyOf, telling) => {
+    const groups = [...groupBy(trials, keyOf).values()].filter((group) => group.some(telling));
+    return groups.length > 0 ? groups.flat() : trials;
+  };
+  const reached = (/** @type {Trial} */ trial) => trial.verdict !== "skipped" || trial.is_default;
+  const ran = (/** @type {Trial} */ trial) =>
+    trial.time_ns !== null || trial.verdict === "failed" || trial.is_default;
+  const variants = groupBy(
+    keepGroups(all, ({ config }) => config.variant, reached),
+    ({ config }) => config.variant,
+  );
+  const rows = [...variants.values()].flatMap((trials) =>
+    keepGroups(trials, ({ config }) => config.threads, ran),
+  );
+  return keepGroups(rows, ({ config }) => config.chunk, reached);
+}
+
+/**
+ * The variants' trials, the winner's variant first and then the faster ones.
+ * @param {Trial[]} trials
+ */
+function byVariant(trials) {
+  const cost = (/** @type {Trial} */ trial) =>
+    trial.verdict === "winner" ? 0 : (trial.time_ns ?? Number.MAX_VALUE);
+  return groupBy(
+    [...trials].sort((a, b) => cost(a) - cost(b)),
+    (trial) => trial.config.variant,
+  );
+}
+
+/** @param {Trial[]} all at least one */
+export function heatMap(all) {
+  const trials = worthShowing(all);
   const winner = trials.find((trial) => trial.verdict === "winner");
   /** @param {Trial} trial */
   const relativeTime = (trial) =>
@@ -154,10 +195,7 @@ export function heatMap(trials) {
 
   /** @type {(HTMLElement | null)[][]} */
   const grid = [];
-  const variants = [...groupBy(trials, (trial) => trial.config.variant)].sort(([a], [b]) =>
-    a.localeCompare(b),
-  );
-  const bands = variants.map(([variant, ofVariant]) => {
+  const bands = [...byVariant(trials)].map(([variant, ofVariant]) => {
     const byThreads = [...groupBy(ofVariant, (trial) => trial.config.threads)].sort(
       ([a], [b]) => a - b,
     );
@@ -175,7 +213,7 @@ export function heatMap(trials) {
           " ",
           h("span", {}, format.plural(threads, "thread")),
         ),
-        row.map((cell) => h("td", {}, cell ?? h("div", "cell"))),
+        row.map((cell) => h("td", {}, cell)),
       );
     });
     return h("tbody", {}, rows);

@@ -9,6 +9,8 @@ import { annotate, axis, colour, figure, logRange, points, segment } from "./cha
 
 // In powers of two: between neighbours, and over a whole group.
 const SPREAD = { step: 0.14, most: 0.9 };
+const MOST_NAMED = 40;
+const HALF_LETTER_WIDTH = 3.3;
 
 /**
  * Bytes a nanosecond.
@@ -95,6 +97,46 @@ function drawCaches(chart, caches) {
 }
 
 /**
+ * Names each point's op, on the first side where the word covers nothing. A point in a crowd
+ * goes without.
+ * @param {Chart} chart
+ * @param {{x: number, y: number}[]} marks every point; the first have the names
+ * @param {string[]} names
+ */
+function drawNames(chart, marks, names) {
+  const { left, right, top, bottom } = chart.chartArea;
+  const taken = marks.map(({ x, y }) => ({
+    x: chart.scales.x.getPixelForValue(x),
+    y: chart.scales.y.getPixelForValue(y),
+    reach: 5,
+  }));
+  names.forEach((name, index) => {
+    const { x, y } = taken[index];
+    const reach = name.length * HALF_LETTER_WIDTH;
+    const sides = [
+      [reach + 9, 0],
+      [-reach - 9, 0],
+      [0, -13],
+      [0, 13],
+    ];
+    const free = sides
+      .map(([across, down]) => ({ x: x + across, y: y + down, reach }))
+      .filter(
+        (box) => box.x - reach > left && box.x + reach < right && box.y > top && box.y < bottom - 6,
+      )
+      .find((box) =>
+        taken.every(
+          (other) =>
+            Math.abs(other.x - box.x) > other.reach + reach || Math.abs(other.y - box.y) > 11,
+        ),
+      );
+    if (!free) return;
+    taken.push(free);
+    annotate(chart, name, [free.x, free.y + 4], "center");
+  });
+}
+
+/**
  * @param {Result[]} results at least one
  * @param {CacheLevel[]} allCaches
  */
@@ -118,6 +160,13 @@ export function throughputChart(results, allCaches) {
   /** @param {Chart} chart */
   const underlay = (chart) => {
     drawCaches(chart, caches);
+    if (results.length <= MOST_NAMED) {
+      drawNames(
+        chart,
+        [...tuned, ...defaults, ...limit],
+        placed.map(({ result }) => result.op),
+      );
+    }
     const { x, y } = chart.scales;
     timedBoth.forEach(({ result }, index) => {
       const across = x.getPixelForValue(defaults[index].x);

@@ -137,13 +137,14 @@ function drawBox(box, kinds) {
  * @param {{name: string}[]} coreKinds
  */
 export function topology(nodes, coreKinds) {
+  const root = buildTree(nodes);
   const kinds = coreKinds.length > 1 ? coreKinds.map((kind) => kind.name) : [];
   /** @type {(style: string, sample: string, text: string) => Node} */
   const entry = (style, sample, text) => h("li", {}, h("span", style, sample), text);
   return h(
     "figure",
-    "topology",
-    drawBox(buildTree(nodes), kinds),
+    { class: "topology", style: { "--pus": pusOf(root).length } },
+    drawBox(root, kinds),
     h(
       "ul",
       "legend",

@@ -8,6 +8,10 @@ const THREE_DIGITS = new Intl.NumberFormat("en", {
   minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
 });
+const FOUR_DIGITS = new Intl.NumberFormat("en", {
+  minimumSignificantDigits: 4,
+  maximumSignificantDigits: 4,
+});
 const UP_TO_THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 const UP_TO_FOUR_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
@@ -37,6 +41,7 @@ function scaled(base, units, digits) {
 
 export const time = scaled(1000, TIME_UNITS, THREE_DIGITS);
 export const timeTick = scaled(1000, TIME_UNITS, UP_TO_FOUR_DIGITS);
+const preciseTime = scaled(1000, TIME_UNITS, FOUR_DIGITS);
 export const bytes = scaled(1024, BYTE_UNITS, UP_TO_THREE_DIGITS);
 export const count = measured(WHOLE.format);
 export const plain = measured((value) =>
@@ -45,11 +50,29 @@ export const plain = measured((value) =>
     : UP_TO_THREE_DIGITS.format(value),
 );
 export const gbps = measured((value) => `${THREE_DIGITS.format(value)}\u00a0GB/s`);
-export const factor = measured((value) => (value < 10 ? value.toFixed(2) : plain(value)));
+const factor = measured((value) => (value < 10 ? value.toFixed(2) : plain(value)));
 export const ratio = measured((value) => `${factor(value)}×`);
 export const percent = measured((value) => `${WHOLE.format(value * 100)}%`);
-export const epsilons = measured((value) => `${plain(Number(value.toPrecision(2)))}\u00a0ε`);
+export const epsilons = measured(
+  (value) => `${value >= 0.01 && value < 99 ? value.toPrecision(2) : plain(value)}\u00a0ε`,
+);
 export const tolerance = measured((value) => `${plain(value)}\u00a0ε`);
+
+/**
+ * An interval whose ends would read the same gets another digit.
+ * @param {(value: Figure) => string} usual
+ * @param {(value: Figure) => string} precise
+ * @returns {(low: Figure, high: Figure) => string}
+ */
+function interval(usual, precise) {
+  return (low, high) => [low, high].map(usual(low) === usual(high) ? precise : usual).join("–");
+}
+
+export const timeInterval = interval(time, preciseTime);
+export const factorInterval = interval(
+  factor,
+  measured((value) => value.toFixed(3)),
+);
 
 export const duration = measured((seconds) => {
   if (seconds < 9.95) return `${seconds.toFixed(1)}\u00a0s`;

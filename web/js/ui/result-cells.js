@@ -33,8 +33,7 @@ export function keptDefault({ config, default_config: fallback }) {
  * @param {number | null} high
  */
 export function ratioWithInterval(value, low, high) {
-  const interval =
-    low !== null && h("span", "interval hint", `${format.factor(low)}–${format.factor(high)}`);
+  const interval = low !== null && h("span", "interval hint", format.factorInterval(low, high));
   return [h("strong", {}, format.ratio(value)), " ", interval];
 }
 

@@ -25,9 +25,9 @@ const HISTORY_ROWS = 5;
 /**
  * @param {number | null} low
  * @param {number | null} high
- * @param {(value: number | null) => string} show
+ * @param {typeof format.timeInterval} show
  */
-const interval = (low, high, show) => low !== null && `95% interval ${show(low)} to ${show(high)}`;
+const interval = (low, high, show) => low !== null && `95% interval ${show(low, high)}`;
 
 /** @param {Result} result */
 function gainStat(result) {
@@ -37,7 +37,7 @@ function gainStat(result) {
       stat(
         "Now over stored",
         format.ratio(result.change),
-        interval(result.change_low, result.change_high, format.ratio),
+        interval(result.change_low, result.change_high, format.factorInterval),
       )
     );
   }
@@ -47,7 +47,7 @@ function gainStat(result) {
     stat(
       "Speed-up",
       format.ratio(result.speedup),
-      interval(result.speedup_low, result.speedup_high, format.ratio),
+      interval(result.speedup_low, result.speedup_high, format.factorInterval),
     )
   );
 }
@@ -65,7 +65,7 @@ function headline(result) {
     stat(
       "Time a call",
       format.time(result.time_ns),
-      interval(result.time_low_ns, result.time_high_ns, format.time),
+      interval(result.time_low_ns, result.time_high_ns, format.timeInterval),
     ),
     gainStat(result),
     result.error !== null &&
@@ -87,7 +87,7 @@ function againstDefault(result, trials) {
   if (!fallback) return "";
   if (keptDefault(result)) return "No accurate config proved faster than the default, so it stays.";
   const name = `default (${format.config(fallback.config)})`;
-  if (fallback.verdict === "inaccurate") return `The ${name} missed the tolerance.`;
+  if (fallback.verdict === "inaccurate") return `The ${name} could miss the tolerance.`;
   if (fallback.verdict === "failed") return `The ${name} failed.`;
   const [won, lost] = [result.time_ns, result.default_time_ns].map(format.time);
   return `On fresh samples the winner took ${won} and the ${name} took ${lost}.`;
@@ -104,9 +104,9 @@ function explanation(result, trials) {
   const fates = [
     ["slower", "proved slower"],
     ["tied", "tied (fewer threads, then the lower error, break a tie)"],
-    ["inaccurate", "missed the tolerance"],
+    ["inaccurate", "could miss the tolerance"],
     ["failed", "failed"],
-    ["skipped", "did not fit the time budget"],
+    ["skipped", "went untimed"],
   ];
   const tally = fates.flatMap(([verdict, fate]) => {
     const amount = byVerdict.get(verdict)?.length;
@@ -141,7 +141,7 @@ function evidence(trials, tolerance, title, summary) {
           {
             id: "errors",
             title: "Error against time",
-            hint: "The worst error on hard data. Only configs under the line may win.",
+            hint: "The worst error on hard data. A config must be sure to stay under the line.",
           },
           errors,
         ),
@@ -217,7 +217,7 @@ async function historyCard(result, signal) {
       : "One timing so far. Retune or re-time it to see a trend.";
   return card(
     { id: "history", title: "History", hint },
-    page.total > 1 && historyChart([...page.results].reverse()),
+    historyChart([...page.results].reverse()),
     rows,
   );
 }
