@@ -44,3 +44,4 @@ libapp_la_SOURCES += src/server/http/pool.c src/server/http/pool.h
 libapp_la_SOURCES += src/server/http/relay.c src/server/http/reply.c
 libapp_la_SOURCES += src/server/http/seats.c src/server/http/seats.h
 libapp_la_SOURCES += src/server/http/server.c src/server/http/server.h
+include bench/daemon/Makefile.inc

@@ -243,7 +243,7 @@ static rt_tune_status tune(execution *self, int64_t id, rt_error *error)
                        self->run.problems, self->run.kind);
     if (self->task_count == 0)
         return RT_TUNE_DONE;
-    if (!rt_service_can_time(error) || !rt_tune_options_check(&options, error))
+    if (!rt_tune_options_check(&options, error))
         return RT_TUNE_FAILED;
     rt_tune_job job = {.tasks = self->tasks,
                        .task_count = self->task_count,

@@ -238,6 +238,26 @@ static void skip_tuned(rt_exchange *x, rt_plan *plan)
     plan->count = kept;
 }
 
+/* Finds the field to blame. */
+static void refuse_unfit(rt_exchange *x, const rt_plan *plan, const rt_tune_options *options,
+                         rt_planned *problem, const rt_error *error)
+{
+    rt_tune_options unhurried = *options;
+    unhurried.budget_seconds = 0;
+    rt_error ignored;
+    if (error->kind == RT_ERROR_CONFLICT)
+        rt_refuse_with(x, NULL, error);
+    else if (admit(x, plan, &unhurried, problem, &ignored))
+        rt_refuse_with(x, "budget_seconds", error);
+    else if (error->kind == RT_ERROR_INVALID && !is_bench(plan))
+        rt_refuse_with(x, "chunks", error);
+    else if (plan->run.suite[0])
+        rt_refuse_with(x, "suite", error);
+    else
+        refuse_problem(x, problem->index, error->kind == RT_ERROR_INVALID ? "config" : "shape",
+                       error);
+}
+
 static void add_named(rt_exchange *x, rt_plan *plan, const rt_tune_options *options)
 {
     const char *suite = rt_member_string(x->body, "suite", NULL);
@@ -256,15 +276,9 @@ static void add_named(rt_exchange *x, rt_plan *plan, const rt_tune_options *opti
                   "%zu problems are past the limit of %d for one run; split them with shard",
                   plan->count, RT_MAX_RUN_PROBLEMS);
     for (size_t i = 0; i < plan->count && !rt_refused(x); i++) {
-        rt_planned *problem = &plan->problems[i];
         rt_error error;
-        if (admit(x, plan, options, problem, &error))
-            continue;
-        bool blames_config = problem->config.chunk && error.kind == RT_ERROR_INVALID;
-        if (suite)
-            rt_refuse_with(x, "suite", &error);
-        else
-            refuse_problem(x, problem->index, blames_config ? "config" : "shape", &error);
+        if (!admit(x, plan, options, &plan->problems[i], &error))
+            refuse_unfit(x, plan, options, &plan->problems[i], &error);
     }
 }
 
@@ -283,9 +297,6 @@ bool rt_plan_run(rt_exchange *x, rt_plan *plan)
         return rt_refuse(x, RT_ERROR_INVALID, "shard",
                          "a shard needs problems or a suite: what is stored differs between nodes");
     rt_tune_options options;
-    rt_error error;
-    if (!rt_service_can_time(&error))
-        return rt_refuse_with(x, NULL, &error);
     if (!read_options(x, &options) || !rt_reading(x))
         return false;
     plan->run.options = rt_options_to_stored(&options);

@@ -87,14 +87,6 @@ bool rt_service_admits(const rt_api *api, const rt_task *task, const rt_tune_opt
     return rt_task_check(task, options, &api->plugins, api->max_run_bytes, error);
 }
 
-bool rt_service_can_time(rt_error *error)
-{
-    return rt_machine_local()->is_thissystem ||
-           rt_fail(error, RT_ERROR_CONFLICT,
-                   "nothing can be timed under a simulated topology; unset HWLOC_XMLFILE and "
-                   "HWLOC_SYNTHETIC");
-}
-
 void rt_service_reap(rt_api *api)
 {
     rt_error ignored;

@@ -56,9 +56,6 @@ bool rt_service_plugin_differs(const rt_api *api, const rt_result_record *result
 bool rt_service_admits(const rt_api *api, const rt_task *task, const rt_tune_options *options,
                        rt_error *error);
 
-/* Refuses under a simulated topology, whose validators would not describe the timings. */
-bool rt_service_can_time(rt_error *error);
-
 /* Marks the runs of commands that died as failed, if the database can be written. */
 void rt_service_reap(rt_api *api);
 

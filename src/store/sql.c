@@ -30,7 +30,8 @@ bool rt_db_fail_sqlite(rt_db *db)
     if (!rt_db_ok(db))
         return false;
     rt_error *error = &db->error;
-    int code = sqlite3_errcode(db->sqlite) & 0xff, cause = sqlite3_system_errno(db->sqlite);
+    /* sqlite3_system_errno is not set by a failed commit, which is where a quota shows. */
+    int cause = errno, code = sqlite3_errcode(db->sqlite) & 0xff;
     const char *words = sqlite3_errmsg(db->sqlite);
     if (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) {
         if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
@@ -64,6 +65,7 @@ bool rt_db_fail_sqlite(rt_db *db)
 
 bool rt_db_script(rt_db *db, const char *sql)
 {
+    errno = 0;
     return rt_db_ok(db) &&
            (sqlite3_exec(db->sqlite, sql, NULL, NULL, NULL) == SQLITE_OK || rt_db_fail_sqlite(db));
 }
@@ -98,6 +100,7 @@ static sqlite3_stmt *prepare(rt_db *db, const char *sql)
         slot = &db->statements[db->next_evicted++ % RT_CACHED_STATEMENTS];
     while (sqlite3_stmt_busy(*slot));
     sqlite3_finalize(*slot);
+    errno = 0;
     if (sqlite3_prepare_v3(db->sqlite, sql, -1, SQLITE_PREPARE_PERSISTENT, slot, NULL) != SQLITE_OK)
         rt_db_fail_sqlite(db);
     return *slot;
@@ -129,7 +132,7 @@ rt_cursor rt_query(rt_db *db, const char *sql, const rt_value *values)
 bool rt_step(rt_cursor *row)
 {
     if (row->statement && rt_db_ok(row->db)) {
-        row->column = 0;
+        row->column = errno = 0;
         int status = sqlite3_step(row->statement);
         if (status == SQLITE_ROW)
             return true;

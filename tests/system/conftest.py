@@ -2,6 +2,7 @@
 
 import pytest
 from harness import Daemon, Program
+from service import Api
 
 
 @pytest.fixture
@@ -14,3 +15,8 @@ def daemon(redtune):
     """A daemon on the default database of `redtune`."""
     with Daemon(redtune) as running:
         yield running
+
+
+@pytest.fixture
+def api(daemon):
+    return Api(daemon)

@@ -96,8 +96,11 @@ static void render_suites(rt_exchange *x, const rt_tune_options *options)
     for (const char *const *name = rt_suite_names; *name; name++) {
         rt_task *tasks;
         size_t count;
-        if (!rt_suite_tasks(*name, &tasks, &count, &x->error))
+        rt_error error;
+        if (!rt_suite_tasks(*name, &tasks, &count, &error)) {
+            rt_refuse_with(x, NULL, &error);
             return;
+        }
         double seconds = 0;
         for (size_t i = 0; i < count; i++)
             seconds += rt_task_seconds(&tasks[i], options);

@@ -44,7 +44,10 @@ void rt_post_import(rt_exchange *x)
     self.result.conditions = rt_plain_conditions();
     rt_time_format(0, self.result.created_at);
     const rt_request *request = x->request;
+    rt_error error;
     if (rt_results_read_text(request->body_size ? request->body : "", request->body_size,
-                             &(rt_results_visitor){on_machine, on_row, &self}, &x->error))
+                             &(rt_results_visitor){on_machine, on_row, &self}, &error))
         rt_intake_conclude(&self.intake, x);
+    else
+        rt_refuse_with(x, NULL, &error);
 }
