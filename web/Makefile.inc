@@ -37,6 +37,7 @@ web_files += web/js/views/machine.js
 web_files += web/js/views/machines.js
 web_files += web/js/views/overview.js
 web_files += web/js/views/problem.js
+web_files += web/js/views/results.js
 web_files += web/js/views/run-form.js
 web_files += web/js/views/run.js
 web_files += web/js/views/runs.js

@@ -2,7 +2,7 @@
 // a browser gives all its tabs together six connections to a host, and streams would use them up.
 //
 // Events on the window: "activity" after each poll, "runschange" when a run or one of its problems
-// has started or ended, and "reconnect" when the daemon answers again.
+// may have started or ended, and "reconnect" when the daemon answers again.
 import * as api from "./api.js";
 import { hasStatus, UNAUTHORIZED, UNREACHABLE } from "./http.js";
 import { storedToken } from "./token.js";
@@ -14,6 +14,8 @@ export const activity = {
   reachable: true,
   /** @type {import("./types.js").Run[]} queued or running, oldest first */
   runs: [],
+  /** @type {import("./types.js").Run | undefined} */
+  newest: undefined,
 };
 
 /** @type {string | undefined} */
@@ -31,6 +33,7 @@ async function poll() {
     api.runs({ limit: 1 }),
   ]);
   activity.runs = active.runs.reverse();
+  activity.newest = newest.runs.at(0);
   const outline = [...active.runs, ...newest.runs]
     .map((run) => [run.id, run.state, run.progress.done])
     .join();
@@ -53,7 +56,7 @@ export async function watchActivity(onRefused) {
     const error = await poll().catch((reason) => reason);
     const returned = !activity.reachable && !hasStatus(error, UNREACHABLE);
     activity.reachable = !hasStatus(error, UNREACHABLE);
-    if (returned) dispatchEvent(new Event("reconnect"));
+    if (returned) ["reconnect", "runschange"].forEach((name) => dispatchEvent(new Event(name)));
     dispatchEvent(new Event("activity"));
 
     const refused = hasStatus(error, UNAUTHORIZED);

@@ -1,6 +1,7 @@
 // How a machine is named and summed up.
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
+import { href } from "../core/router.js";
 import { badge } from "./parts.js";
 
 /** @typedef {import("../core/types.js").MachineSummary} MachineSummary */
@@ -20,6 +21,15 @@ export function machineLink(fingerprint) {
     { href: `#/machines/${fingerprint}`, title: fingerprint },
     h("code", {}, shortFingerprint(fingerprint)),
   );
+}
+
+/**
+ * Names the validators in which a machine differs from this one, and leads to their values.
+ * @param {Pick<MachineSummary, "fingerprint" | "differences">} machine
+ */
+export function differencesLink({ fingerprint, differences }) {
+  const keys = differences.map(({ key }) => key).join(", ");
+  return h("a", { href: href("/compare", { other: fingerprint }) }, keys);
 }
 
 /** @param {MachineSummary} machine */

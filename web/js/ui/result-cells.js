@@ -85,7 +85,7 @@ export const RESULT_COLUMNS = {
     title: "Input",
     sort: "bytes",
     numeric: true,
-    from: "tablet",
+    from: "desktop",
     cell: (result) => format.bytes(result.bytes),
   },
   config: {

@@ -3,10 +3,9 @@ import * as api from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { download, messageOf } from "../core/http.js";
-import { href } from "../core/router.js";
 import { actionButton, region, whileBusy } from "../ui/async.js";
 import { field, select } from "../ui/fields.js";
-import { machineChoices, machineLink } from "../ui/machine-parts.js";
+import { differencesLink, machineChoices, machineLink } from "../ui/machine-parts.js";
 import { button, card, notice, pageHeader } from "../ui/parts.js";
 import { withToken } from "../ui/token-dialog.js";
 
@@ -70,18 +69,13 @@ function importReport(name, imported) {
     .map(([amount, fate]) => `${format.count(amount)} ${fate}`);
   const machines = imported.machines.map(({ fingerprint, local, differences }) => {
     if (local) return h("p", {}, "Filed under this machine.");
-    const compare = h(
-      "a",
-      { href: href("/compare", { other: fingerprint }) },
-      differences.map(({ key }) => key).join(", "),
-    );
     return h(
       "p",
       {},
       "Filed under machine ",
       machineLink(fingerprint),
       ", which differs from this one in ",
-      compare,
+      differencesLink({ fingerprint, differences }),
       ".",
     );
   });

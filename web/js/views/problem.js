@@ -7,7 +7,7 @@ import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { ApiError, NOT_FOUND } from "../core/http.js";
 import { actionButton, region } from "../ui/async.js";
-import { machineLink } from "../ui/machine-parts.js";
+import { differencesLink, machineLink } from "../ui/machine-parts.js";
 import { badge, card, notice, pageHeader, placeholder, stat } from "../ui/parts.js";
 import { keptDefault, RESULT_COLUMNS, resultAddress, resultBadges } from "../ui/result-cells.js";
 import { startAndOpenRun } from "../ui/run-parts.js";
@@ -175,7 +175,7 @@ async function trialCards(result, signal) {
     return h("div", "card", placeholder("search", "No trials are stored for this result", why));
   }
   if (result.kind === "bench") {
-    return evidence(trials, result.tolerance, "What was re-timed");
+    return card({ id: "samples", title: "Samples" }, samplesChart(trials), trialList(trials));
   }
   return evidence(trials, result.tolerance, "Why this config won", explanation(result, trials));
 }
@@ -222,6 +222,18 @@ async function historyCard(result, signal) {
   );
 }
 
+/**
+ * @param {Result} result
+ * @param {AbortSignal} signal
+ */
+async function staleNotice(result, signal) {
+  const machine = await api.machine(result.machine, signal);
+  const why = machine.local
+    ? "its plug-in has changed or is not loaded"
+    : ["its machine differs in ", differencesLink(machine)];
+  return notice("warn", h("p", {}, "This result is not used here: ", why, "."));
+}
+
 /** @param {Result} result */
 function rerunButtons({ op, dtype, shape, tolerance, cache, max_threads: cap, stale }) {
   const request = { problems: [{ op, dtype, shape }], tolerance, cache, max_threads: cap };
@@ -264,6 +276,7 @@ export async function resultView({ ids: [id], signal }) {
       ],
       actions: rerunButtons(result),
     }),
+    result.stale && region(signal, 0, (loading) => staleNotice(result, loading)).element,
     headline(result),
     region(signal, 560, (loading) => trialCards(result, loading)).element,
     h(

@@ -85,7 +85,9 @@ function header(run) {
   const save = (label, path) =>
     actionButton(label, () => download(path, { run: run.id }), { symbol: "download" });
   const downloads = run.trials > 0 && [
-    run.kind === "tune" && save("Results CSV", "v1/results.csv"),
+    run.kind === "tune" &&
+      run.progress.done > run.progress.failed &&
+      save("Results CSV", "v1/results.csv"),
     save("Trials CSV", "v1/trials.csv"),
   ];
   return pageHeader(`Run ${run.id}`, {
