@@ -115,13 +115,12 @@ static bool obey(const char *line)
     char *rest;
     double first = strtod(space, &rest);
     size_t second = strtoull(rest, NULL, 10);
+    bool is_index = first >= 0 && first < (double)arena.contest->count;
     if (strncmp(line, "tune ", 5) == 0)
         tune(first, second);
-    else if (!(first >= 0 && first < (double)arena.contest->count))
-        return false;
-    else if (strncmp(line, "run ", 4) == 0)
+    else if (is_index && strncmp(line, "run ", 4) == 0)
         printf("%.9g\n", run((size_t)first, second));
-    else if (strncmp(line, "true ", 5) == 0 && arena.contest != &arena.real)
+    else if (is_index && strncmp(line, "true ", 5) == 0 && arena.contest != &arena.real)
         printf("%.9g\n", arena.machine.true_ns[(size_t)first]);
     else
         return false;

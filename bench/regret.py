@@ -40,7 +40,9 @@ class Config:
     @staticmethod
     def parse(text: str) -> "Config":
         chunk, threads, variant = text.split("_", 2)
-        return Config(int(chunk.removeprefix("chunk")), int(threads.removeprefix("threads")), variant)
+        return Config(
+            int(chunk.removeprefix("chunk")), int(threads.removeprefix("threads")), variant
+        )
 
 
 class Arena:
@@ -120,7 +122,7 @@ def retime(arena: Arena, rounds: int) -> list[float]:
     field = list(range(len(calls)))
     for done in range(rounds):
         if done == 5:
-            best = min(map(min, samples))
+            best = min(min(times) for times in samples)
             field = [index for index in field if min(samples[index]) < 1.25 * best]
         random.shuffle(field)
         for index in field:

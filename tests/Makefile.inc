@@ -28,3 +28,5 @@ EXTRA_DIST += tests/system/service.py tests/system/test_routes.py tests/system/t
 EXTRA_DIST += tests/system/test_queue.py tests/system/test_database.py
 EXTRA_DIST += tests/fixtures/database-v1.sql tests/fixtures/results-v1.csv
 EXTRA_DIST += tests/fixtures/trials-v1.csv tests/fixtures/bundle-v1.json
+unit_tests += tests/unit/test_tune
+EXTRA_DIST += tests/system/test_plugins.py tests/plugins/faulty.c

@@ -34,3 +34,4 @@ EXTRA_DIST += bench/regret.py
 EXTRA_DIST += scripts/regret
 EXTRA_DIST += examples/plugins/openmp_sum.c examples/plugins/inductor.cpp
 EXTRA_DIST += examples/plugins/build-inductor
+libapp_la_SOURCES += src/tune/faults.c src/tune/faults.h

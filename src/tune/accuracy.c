@@ -58,8 +58,7 @@ static void choose_proxies(const rt_subject *subject, const rt_contest *contest,
         const size_t earlier[] = {i > 0 ? findings[i - 1].proxy : i, contest->default_trial};
         for (size_t k = 0; same_bits && k < RT_COUNT(earlier); k++) {
             const rt_trial *other = &contest->trials[earlier[k]];
-            if (rt_trial_is_open(other) && other->config.chunk == config->chunk &&
-                strcmp(other->config.variant, config->variant) == 0)
+            if (rt_trial_is_open(other) && rt_same_row(&other->config, config))
                 findings[i].proxy = earlier[k];
         }
     }

@@ -46,7 +46,7 @@ static bool measure_level(int level, double seconds, rt_status *status, rt_reply
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         size_t bytes = working_set(level, counts[i]);
-        if (bytes != filled) {
+        if (i == 0 || bytes != filled) {
             rt_problem problem = {RT_OP_SUM, REDTUNE_F64, {1, bytes / sizeof(double), 1}};
             rt_timer_close(&timer);
             ok = bytes < rt_available_memory() / 2 &&

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 rt_trial rt_trial_open(rt_named_config config)
 {
@@ -39,9 +38,4 @@ void rt_trial_set_samples(rt_trial *trial, const double *samples_ns, size_t coun
         trial->samples_ns[i] = (float)kept[i];
     }
     trial->time_ns = count ? rt_median(kept, trial->sample_count) : NAN;
-}
-
-bool rt_config_equal(const rt_named_config *a, const rt_named_config *b)
-{
-    return a->chunk == b->chunk && a->threads == b->threads && strcmp(a->variant, b->variant) == 0;
 }

@@ -5,6 +5,8 @@
 
 #include "tune/tune.h"
 
+#include <string.h>
+
 typedef struct {
     double ns;      /* a call; NaN if the stopwatch has rejected the trial */
     bool disturbed; /* it lost the CPU, so the time is only an upper bound */
@@ -66,6 +68,20 @@ void rt_trial_close(rt_trial *trial, rt_verdict verdict, const char *format, ...
 /* Keeps the last RT_MAX_SAMPLES of them, and their median. */
 void rt_trial_set_samples(rt_trial *trial, const double *samples_ns, size_t count);
 
-bool rt_config_equal(const rt_named_config *a, const rt_named_config *b);
+static inline bool rt_same_variant(const rt_named_config *a, const rt_named_config *b)
+{
+    return strcmp(a->variant, b->variant) == 0;
+}
+
+/* A row of the grid is one chunk and variant on any threads. */
+static inline bool rt_same_row(const rt_named_config *a, const rt_named_config *b)
+{
+    return a->chunk == b->chunk && rt_same_variant(a, b);
+}
+
+static inline bool rt_config_equal(const rt_named_config *a, const rt_named_config *b)
+{
+    return a->threads == b->threads && rt_same_row(a, b);
+}
 
 #endif

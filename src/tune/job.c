@@ -3,11 +3,13 @@
 #include "tune/process.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <poll.h>
 #include <stdlib.h>
 
-/* Each hang costs seconds, so a task ends after a few. */
-enum { MAX_HANGS = 4 };
+/* At a bench task that seems to have regressed. The pause is in seconds. */
+enum { MAX_LOOKS = 4 };
+#define FIRST_PAUSE 0.25
+#define BEYOND_DOUBT 3.0
 
 typedef struct {
     const rt_tune_job *job;
@@ -81,15 +83,28 @@ static rt_tune_status measure_bandwidth(job_state *state, rt_error *error)
 /* Notes the config that ended the worker, if another worker can do without it. */
 static bool note_fault(rt_request *request, const rt_worker_report *report)
 {
-    if (report->end == RT_WORKER_REPLIED || report->config.threads == 0 || request->giving_up)
+    if (report->end == RT_WORKER_REPLIED || report->config.threads == 0 ||
+        rt_faults_are_too_many(&request->faults))
         return false;
-    rt_fault *fault = &request->faults[request->fault_count++];
-    *fault = (rt_fault){.config = report->config, .hung = report->end == RT_WORKER_HUNG};
-    snprintf(fault->reason, sizeof fault->reason, "%.200s", report->cause.message);
-    size_t hangs = 0;
-    for (size_t i = 0; i < request->fault_count; i++)
-        hangs += request->faults[i].hung;
-    request->giving_up = request->fault_count == RT_MAX_FAULTS || hangs > MAX_HANGS;
+    rt_faults_add(&request->faults, &report->config, report->end == RT_WORKER_HUNG,
+                  report->cause.message);
+    return true;
+}
+
+/* A slow spell of the machine passes and a regression does not, so a mild slow-down must show
+ * again in fresh workers, after ever longer pauses. Returns whether to look again. */
+static bool await_second_look(job_state *state, int looks)
+{
+    const rt_tune_job *job = state->job;
+    const rt_result *result = &state->report.reply.result;
+    double budget = job->options.budget_seconds, pause = ldexp(FIRST_PAUSE, looks - 1);
+    if (!result->regressed || !(result->change.low > 1 && result->change.low < BEYOND_DOUBT) ||
+        looks == MAX_LOOKS ||
+        (budget > 0 && state->request.spent_seconds + pause + state->report.seconds > budget))
+        return false;
+    for (int tick = 0; tick < pause * 100 && !(job->cancel && *job->cancel); tick++)
+        poll(NULL, 0, 10);
+    state->request.spent_seconds += pause;
     return true;
 }
 
@@ -100,9 +115,11 @@ static rt_tune_status attempt(job_state *state, rt_outcome *outcome, rt_error *e
     if (status != RT_TUNE_DONE)
         return status;
     report_progress(state, RT_PHASE_ACCURACY, 0);
+    int looks = 0;
     do {
         status = run_worker(state, RT_REQUEST_TASK, error);
-    } while (status == RT_TUNE_DONE && note_fault(&state->request, report));
+    } while (status == RT_TUNE_DONE &&
+             (note_fault(&state->request, report) || await_second_look(state, ++looks)));
     if (report->end != RT_WORKER_REPLIED) {
         rt_error_set(&report->reply.error, report->cause.kind, "the worker %s",
                      report->cause.message);

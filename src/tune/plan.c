@@ -20,7 +20,6 @@ enum {
 #define FILL_A_BYTE 1e-9                         /* on one thread, with its page faults */
 #define READ_A_BYTE 1e-10
 #define TIMING_IN_CACHE 0.45
-#define MOST_AUTOMATIC 30.0
 
 bool rt_task_is_plugin(const rt_task *task)
 {
@@ -95,7 +94,7 @@ rt_plan rt_plan_task(const rt_task *task, const rt_tune_options *options)
     const rt_problem *problem = &task->problem;
     int threads = rt_thread_cap(options);
     double budget = options->budget_seconds, bytes = (double)rt_input_bytes(problem);
-    rt_plan plan = {.probe = choose_probe(task, budget > 0 ? budget / 5 : MOST_AUTOMATIC),
+    rt_plan plan = {.probe = choose_probe(task, budget > 0 ? budget / 5 : RT_MOST_AUTOMATIC),
                     .copies = 1};
     if (options->cache == RT_CACHE_COLD)
         plan.copies = rt_ceil_div(rt_level_bytes(RT_LEVEL_MEMORY, threads),
@@ -110,14 +109,15 @@ rt_plan rt_plan_task(const rt_task *task, const rt_tune_options *options)
     plan.least_seconds = bytes * FILL_A_BYTE / sqrt(threads) + 6 * call;
     plan.timing_seconds = TIMING_IN_CACHE;
     if (!in_cache)
-        plan.timing_seconds += fmax(fmin(120 * call, MOST_AUTOMATIC), 30 * call);
+        plan.timing_seconds += fmax(fmin(120 * call, RT_MOST_AUTOMATIC), 30 * call);
     if (options->exhaustive && task->kind == RT_TASK_TUNE)
         plan.timing_seconds *= 4 + log2(threads);
     plan.accuracy_seconds = 2 + 4 * checking;
     plan.expected_seconds = checking + filling + plan.timing_seconds;
     if (budget > 0) {
         plan.accuracy_seconds = budget / 2;
-        plan.timing_seconds = budget;
+        /* A bench task keeps some for a second look. */
+        plan.timing_seconds = task->kind == RT_TASK_BENCH ? budget / 2 : budget;
         plan.expected_seconds = fmin(budget, 4 * plan.expected_seconds);
     }
     return plan;

@@ -5,6 +5,9 @@
 
 #include "tune/tune.h"
 
+/* Without a budget, the seconds that a phase may grow to while it could do with less. */
+#define RT_MOST_AUTOMATIC 30.0
+
 typedef struct {
     rt_problem probe;        /* the problem, cut down as far as need be, for the accuracy check */
     size_t copies;           /* of the input, to rotate through */

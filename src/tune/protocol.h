@@ -6,18 +6,11 @@
 #ifndef RT_TUNE_PROTOCOL_H
 #define RT_TUNE_PROTOCOL_H
 
-#include "tune/tune.h"
+#include "tune/faults.h"
 
 #include <sys/types.h>
 
-enum { RT_MAX_FAULTS = 64, RT_MAX_BANDWIDTH_ROWS = RT_LEVEL_MEMORY * RT_MAX_LIST };
-
-/* A config that ended an earlier worker on this task. */
-typedef struct {
-    rt_named_config config;
-    bool hung;
-    char reason[RT_REASON_SIZE];
-} rt_fault;
+enum { RT_MAX_BANDWIDTH_ROWS = RT_LEVEL_MEMORY * RT_MAX_LIST };
 
 typedef enum { RT_REQUEST_DESCRIBE, RT_REQUEST_BANDWIDTH, RT_REQUEST_TASK } rt_request_kind;
 
@@ -29,9 +22,7 @@ typedef struct {
     rt_tune_options options;
     unsigned levels;      /* bandwidth: bit N for level N */
     double spent_seconds; /* of the budget, by earlier workers */
-    rt_fault faults[RT_MAX_FAULTS];
-    size_t fault_count;
-    bool giving_up; /* after too many faults: list the trials, and run nothing */
+    rt_faults faults;
 } rt_request;
 
 typedef enum { RT_REPLY_DONE, RT_REPLY_TASK_FAILED, RT_REPLY_JOB_FAILED } rt_reply_kind;

@@ -59,16 +59,24 @@ static bool is_behind(const rt_runner *runner, double standard_errors)
     return runner->gap > standard_errors * runner->gap_error;
 }
 
-static void drop(rt_race *race, size_t position, const char *remark)
+/* tie_remark follows the reason if the verdict is a tie. */
+static void drop(rt_race *race, size_t position, const char *tie_remark)
 {
     const rt_runner *runner = &race->runners[race->field[position]];
-    rt_trial *trial = &race->contest->trials[race->field[position]];
-    if (runner->rounds > 0) {
-        bool slower = runner->gap > RT_TIE && is_behind(runner, 2);
-        rt_trial_close(trial, slower ? RT_VERDICT_SLOWER : RT_VERDICT_TIED,
-                       "%.2fx the leader's time after %zu round%s%s", exp(runner->gap),
-                       runner->rounds, runner->rounds == 1 ? "" : "s", slower ? "" : remark);
+    rt_verdict verdict = RT_VERDICT_TIED;
+    const char *remark = tie_remark;
+    if (runner->gap > RT_TIE && is_behind(runner, 2)) {
+        verdict = RT_VERDICT_SLOWER;
+        remark = "";
+    } else if (runner->gap > 10 * RT_TIE) {
+        verdict = RT_VERDICT_SKIPPED;
+        remark = "; the budget had no room to make sure";
     }
+    if (runner->rounds > 0)
+        rt_trial_close(&race->contest->trials[race->field[position]], verdict,
+                       "%.2fx the leader's time after %zu%s round%s%s", exp(runner->gap),
+                       runner->rounds, runner->pairs ? "" : " disturbed",
+                       runner->rounds == 1 ? "" : "s", remark);
     retire(race, position);
 }
 

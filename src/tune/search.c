@@ -25,11 +25,6 @@ static double duration(const rt_race *race)
     return race->deadline - race->start;
 }
 
-static bool same_variant(const rt_named_config *a, const rt_named_config *b)
-{
-    return strcmp(a->variant, b->variant) == 0;
-}
-
 static double octaves(double a, double b)
 {
     return fabs(log2(a / b));
@@ -49,7 +44,7 @@ static size_t nearest(const rt_race *race, rt_named_config wanted)
     for (size_t i = 0; i < race->contest->count; i++) {
         const rt_trial *trial = &race->contest->trials[i];
         bool admitted = is_waiting(race, i) || race->runners[i].state != RT_RUNNER_WAITING;
-        if (!admitted || rt_trial_is_rejected(trial) || !same_variant(&trial->config, &wanted))
+        if (!admitted || rt_trial_is_rejected(trial) || !rt_same_variant(&trial->config, &wanted))
             continue;
         double distance = octaves((double)trial->config.chunk, (double)wanted.chunk) +
                           4 * octaves(trial->config.threads, wanted.threads);
@@ -73,7 +68,7 @@ static size_t next_variant(const rt_contest *contest, size_t first)
 {
     size_t next = first + 1;
     while (next < contest->count &&
-           same_variant(&contest->trials[next].config, &contest->trials[first].config))
+           rt_same_variant(&contest->trials[next].config, &contest->trials[first].config))
         next++;
     return next;
 }
@@ -101,7 +96,7 @@ static void enter_coarse(rt_race *race, rt_named_config centre)
 
 static bool is_neighbour(const rt_named_config *a, const rt_named_config *b)
 {
-    if (!same_variant(a, b))
+    if (!rt_same_variant(a, b))
         return false;
     if (a->threads == b->threads)
         return octaves((double)a->chunk, (double)b->chunk) <= 2;

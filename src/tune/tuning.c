@@ -19,6 +19,8 @@
 /* The share of an explicit budget that is spent here; the rest starts and ends the worker. */
 #define USABLE 0.97
 
+enum { CALLS_FOR_A_SEARCH = 80, CALLS_FOR_EACH_OF_A_GRID = 8 };
+
 typedef struct {
     const rt_request *request;
     rt_plan plan;
@@ -35,29 +37,6 @@ static double now(void)
     return (double)rt_now_ns() * 1e-9;
 }
 
-static bool same_row(const rt_named_config *a, const rt_named_config *b)
-{
-    return a->chunk == b->chunk && strcmp(a->variant, b->variant) == 0;
-}
-
-/* A hang costs seconds to find, so two in a row of the grid rule out the rest of that row. */
-static void apply_faults(const rt_request *request, rt_trial *trial)
-{
-    size_t hangs_in_row = 0;
-    for (size_t i = 0; i < request->fault_count; i++) {
-        const rt_fault *fault = &request->faults[i];
-        if (rt_config_equal(&fault->config, &trial->config)) {
-            rt_trial_close(trial, RT_VERDICT_FAILED, "%s", fault->reason);
-            return;
-        }
-        hangs_in_row += fault->hung && same_row(&fault->config, &trial->config);
-    }
-    if (hangs_in_row >= 2)
-        rt_trial_close(trial, RT_VERDICT_FAILED, "not run: this chunk hung on other threads");
-    else if (request->giving_up)
-        rt_trial_close(trial, RT_VERDICT_SKIPPED, "not run: too many configs crashed or hung");
-}
-
 static bool any_open(const rt_contest *contest)
 {
     for (size_t i = 0; i < contest->count; i++) {
@@ -65,6 +44,26 @@ static bool any_open(const rt_contest *contest)
             return true;
     }
     return false;
+}
+
+static bool times_whole_grid(const rt_tune_options *options)
+{
+    return options->exhaustive || (options->chunk_count && options->thread_count);
+}
+
+/* Without a budget, a kernel that proves slower than planned gets the time that it needs. */
+static double timing_seconds(const tuning *t)
+{
+    const rt_tune_options *options = &t->request->options;
+    if (options->budget_seconds > 0)
+        return t->plan.timing_seconds;
+    double grid = 0, usual = t->expected_ns[t->contest.default_trial] * 1e-9;
+    for (size_t i = 0; times_whole_grid(options) && i < t->contest.count; i++) {
+        if (rt_trial_is_open(&t->contest.trials[i]))
+            grid += t->expected_ns[i] * 1e-9;
+    }
+    double needed = isfinite(usual) ? fmin(CALLS_FOR_A_SEARCH * usual, RT_MOST_AUTOMATIC) : 0;
+    return fmax(t->plan.timing_seconds, needed + CALLS_FOR_EACH_OF_A_GRID * grid);
 }
 
 static bool start_timing(tuning *t, rt_error *error)
@@ -75,19 +74,17 @@ static bool start_timing(tuning *t, rt_error *error)
                        t->expected_ns, error) ||
         (subject->plugin && !rt_timer_check_answers(&t->timer, &t->examiner, error)))
         return false;
-    t->deadline = fmin(t->deadline, now() + t->plan.timing_seconds);
+    t->deadline = fmin(t->deadline, now() + timing_seconds(t));
     return true;
 }
 
 static bool tune(tuning *t, rt_error *error)
 {
-    const rt_tune_options *options = &t->request->options;
-    bool whole_grid = options->exhaustive || (options->chunk_count && options->thread_count);
     size_t pick = RT_NO_TRIAL;
     if (any_open(&t->contest)) {
         if (!start_timing(t, error))
             return false;
-        if (!rt_search(&t->contest, whole_grid, t->deadline, &pick))
+        if (!rt_search(&t->contest, times_whole_grid(&t->request->options), t->deadline, &pick))
             return rt_fail(error, RT_ERROR_MEMORY, "out of memory");
     }
     t->examiner.subject->status->phase = RT_PHASE_CONFIRM;
@@ -104,19 +101,14 @@ static rt_estimate change(const tuning *t)
                             : (rt_estimate){NAN, NAN, NAN};
 }
 
-/* A slow spell of the machine passes and a regression does not, so one must show every time. */
-static bool retime(tuning *t, size_t pick)
+/* Noise only adds time, so even the fastest sample must be slower. */
+static bool is_slower(const tuning *t)
 {
-    enum { TAKES = 3 };
-    for (int left = TAKES; left > 0; left--) {
-        if (!rt_confirm(&t->contest, pick, now() + (t->deadline - now()) / left, &t->figures))
-            return false;
-        if (!t->figures.noisy && !(change(t).low > REGRESSION))
-            break;
-        if (now() > t->deadline)
-            break;
-    }
-    return true;
+    const rt_trial *trial = &t->contest.trials[t->figures.trial];
+    double fastest = INFINITY;
+    for (size_t i = 0; i < trial->sample_count; i++)
+        fastest = fmin(fastest, trial->samples_ns[i]);
+    return change(t).low > REGRESSION && fastest > t->request->task.stored_ns.value;
 }
 
 static bool bench(tuning *t, rt_error *error)
@@ -126,7 +118,8 @@ static bool bench(tuning *t, rt_error *error)
     if (trial->verdict != RT_VERDICT_FAILED && !start_timing(t, error))
         return false;
     t->examiner.subject->status->phase = RT_PHASE_CONFIRM;
-    if (trial->verdict == RT_VERDICT_FAILED || !retime(t, pick)) {
+    if (trial->verdict == RT_VERDICT_FAILED ||
+        !rt_confirm(&t->contest, pick, t->deadline, &t->figures)) {
         char name[RT_CONFIG_TEXT_SIZE];
         return rt_fail(error, RT_ERROR_CONFLICT, "%s: %s", rt_config_format(&trial->config, name),
                        trial->reason);
@@ -162,7 +155,7 @@ static void write_result(const tuning *t, rt_result *result)
         .level = rt_task_level(&request->task, &request->options, winner->config.threads),
         .noisy = t->figures.noisy,
         .change = change(t)};
-    result->regressed = result->change.low > REGRESSION || rt_trial_is_rejected(winner);
+    result->regressed = is_slower(t) || rt_trial_is_rejected(winner);
     memcpy(result->plugin_hash, request->plugin.hash, sizeof result->plugin_hash);
 }
 
@@ -196,10 +189,10 @@ static bool run(tuning *t, rt_error *error)
     if (!t->expected_ns)
         return rt_fail(error, RT_ERROR_MEMORY, "out of memory");
     for (size_t i = 0; i < contest->count; i++)
-        apply_faults(request, &contest->trials[i]);
-    if (request->giving_up)
-        return rt_fail(error, RT_ERROR_CONFLICT, "gave up after %zu configs failed; the last %s",
-                       request->fault_count, request->faults[request->fault_count - 1].reason);
+        rt_faults_apply(&request->faults, &contest->trials[i]);
+    if (rt_faults_are_too_many(&request->faults))
+        return rt_fail(error, RT_ERROR_CONFLICT, "gave up after %zu configs failed; the first %s",
+                       request->faults.count, request->faults.items[0].reason);
     bool is_bench = request->task.kind == RT_TASK_BENCH;
     t->examiner.subject->status->phase = RT_PHASE_ACCURACY;
     return rt_check_accuracy(&t->examiner, contest, is_bench ? contest->count : 1,
