@@ -48,7 +48,8 @@ def add_problem(
     time = float(f"{size / gbps:.6g}")
     db.execute(
         f"INSERT INTO problems (id, run, position, {SUBJECT}, expected_seconds, state, machine,"
-        " seconds, trial_count, finished_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 'done', ?, 1, ?, ?)",
+        " seconds, trial_count, finished_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, 'done', ?, 1, ?, ?)",
         (number + 1, run, position, *problem, machine, trials, when),
     )
     db.execute(

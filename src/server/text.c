@@ -8,32 +8,16 @@
 
 enum { FIRST_CAPACITY = 1000 };
 
-static bool reserve(rt_text *text, size_t more)
+bool rt_text_grow(rt_text *text, size_t more)
 {
-    if (text->failed || text->size + more < text->capacity)
-        return !text->failed;
     size_t capacity = rt_max(FIRST_CAPACITY, 2 * (text->size + more));
-    char *data = realloc(text->data, capacity);
+    char *data = text->failed ? NULL : realloc(text->data, capacity);
     text->failed = !data;
     if (data) {
         text->data = data;
         text->capacity = capacity;
     }
     return !text->failed;
-}
-
-void rt_text_add_bytes(rt_text *text, const char *bytes, size_t size)
-{
-    if (!reserve(text, size))
-        return;
-    memcpy(text->data + text->size, bytes, size);
-    text->size += size;
-    text->data[text->size] = '\0';
-}
-
-void rt_text_add(rt_text *text, const char *string)
-{
-    rt_text_add_bytes(text, string, strlen(string));
 }
 
 void rt_text_printf(rt_text *text, const char *format, ...)
@@ -76,7 +60,7 @@ void rt_text_add_real(rt_text *text, double value)
      * scale are both exact, so their quotient rounds just as reading the decimal does. */
     double size = fabs(value), scale = 1;
     for (int decimals = 0; decimals <= 10 && size * scale < 1e15; decimals++) {
-        int64_t digits = llrint(size * scale);
+        int64_t digits = (int64_t)(size * scale + 0.5); /* NOLINT(bugprone-incorrect-roundings) */
         if ((double)digits / scale == size) {
             add_decimal(text, value < 0, (uint64_t)digits, decimals);
             return;

@@ -1,4 +1,4 @@
-/* Text that grows. All zeros is the empty text. If memory runs out it stops growing and says so. */
+/* Text that grows. All zeros is the empty text. If memory runs out, failed says so. */
 #ifndef RT_SERVER_TEXT_H
 #define RT_SERVER_TEXT_H
 
@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct {
     char *data; /* from malloc, with a NUL after `size` bytes; NULL until something is added */
@@ -13,8 +14,23 @@ typedef struct {
     bool failed;
 } rt_text;
 
-void rt_text_add_bytes(rt_text *text, const char *bytes, size_t size);
-void rt_text_add(rt_text *text, const char *string);
+bool rt_text_grow(rt_text *text, size_t more);
+
+/* Inline, because most additions are a constant byte or two. */
+static inline void rt_text_add_bytes(rt_text *text, const char *bytes, size_t size)
+{
+    if (text->size + size >= text->capacity && !rt_text_grow(text, size))
+        return;
+    memcpy(text->data + text->size, bytes, size);
+    text->size += size;
+    text->data[text->size] = '\0';
+}
+
+static inline void rt_text_add(rt_text *text, const char *string)
+{
+    rt_text_add_bytes(text, string, strlen(string));
+}
+
 void rt_text_printf(rt_text *text, const char *format, ...) RT_PRINTF(2, 3);
 void rt_text_add_int(rt_text *text, int64_t value);
 

@@ -23,6 +23,17 @@ static void add_source(rt_sql *sql, const rt_result_filter *filter, const char *
     ADD(sql, index ? index : "");
 }
 
+static void add_word(rt_sql *sql, const char *word)
+{
+    ADD(sql, " AND (instr(op, ?) OR instr(dtype, ?) OR instr(variant, ?)", TEXT(word), TEXT(word),
+        TEXT(word));
+    /* Spelling out each row's shape is the costly part. */
+    if (!word[strspn(word, "0123456789x")])
+        ADD(sql, " OR instr(shape_outer || 'x' || shape_length || 'x' || shape_inner, ?)",
+            TEXT(word));
+    ADD(sql, ")");
+}
+
 static void add_filter(rt_sql *sql, const rt_result_filter *filter)
 {
     ADD(sql, filter->history ? " WHERE 1" : " WHERE is_current");
@@ -43,8 +54,7 @@ static void add_filter(rt_sql *sql, const rt_result_filter *filter)
     if (filter->one_in > 1)
         ADD(sql, " AND (id * 2654435761 & 4294967295) * ? < 4294967296", INT(filter->one_in));
     for (size_t i = 0; i < RT_MAX_SEARCH_WORDS && filter->words[i]; i++)
-        ADD(sql, " AND instr(printf('%s %s %dx%dx%d %s', " SUBJECT_COLUMNS ", variant), lower(?))",
-            TEXT(filter->words[i]));
+        add_word(sql, filter->words[i]);
 }
 
 int64_t rt_results_count(rt_db *db, const rt_result_filter *filter)

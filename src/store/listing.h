@@ -13,7 +13,7 @@ typedef struct {
     const double *tolerance;
     const char *cache;
     const int *max_threads;
-    const char *words[RT_MAX_SEARCH_WORDS]; /* each must occur in "op dtype shape variant" */
+    const char *words[RT_MAX_SEARCH_WORDS]; /* each must be part of op, dtype, shape or variant */
     const bool *noisy, *stale;
     const char *local; /* the machine that stale refers to */
     bool history;      /* not only current results */

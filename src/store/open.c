@@ -131,8 +131,16 @@ static bool open_path(rt_store *store, const char *path, rt_error *error)
     return read_version(store, &version, error) && open_writer(store, version, error);
 }
 
+/* SQLite's allocation statistics put every connection behind one mutex. */
+static void configure_sqlite(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 rt_store *rt_store_open(const rt_store_options *options, rt_error *error)
 {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, configure_sqlite);
     rt_store *store = calloc(1, sizeof *store);
     if (!store) {
         rt_error_set(error, RT_ERROR_MEMORY, "out of memory");

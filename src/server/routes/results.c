@@ -1,4 +1,5 @@
 /* /v1/results and /v1/compare */
+#include "base/ascii.h"
 #include "server/options.h"
 #include "server/render.h"
 #include "server/routes.h"
@@ -15,6 +16,8 @@ static void read_words(rt_exchange *x, char text[SEARCH_SIZE], rt_result_filter 
     if (!search)
         return;
     rt_copy_text(text, SEARCH_SIZE, search);
+    for (char *at = text; *at; at++)
+        *at = rt_ascii_lower(*at);
     char *rest = text;
     for (size_t i = 0; i < RT_MAX_SEARCH_WORDS; i++)
         filter->words[i] = strtok_r(rest, " ", &rest);
