@@ -44,7 +44,7 @@ web_files += web/js/views/runs.js
 web_files += web/js/views/usage.js
 
 EXTRA_DIST += $(web_files) web/js/core/types.js web/js/charts/chart-global.d.ts
-EXTRA_DIST += web/.eslintrc.json web/tsconfig.json
+EXTRA_DIST += web/.eslintrc.json web/tsconfig.json bench/dashboard.py scripts/bench-dashboard
 libapp_la_SOURCES += src/server/assets.c src/server/assets.h
 nodist_libapp_la_SOURCES += src/server/web_files.c
 CLEANFILES += src/server/web_files.c

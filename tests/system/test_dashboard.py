@@ -1,16 +1,16 @@
 """The dashboard in a real browser, against a real daemon."""
 
-import fcntl
 import re
 import shlex
 import signal
 import subprocess
-from contextlib import contextmanager
 
 import pytest
 from browser import Browser
 from harness import SOURCE, TOKEN, Daemon, Program, wait_until
+from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
+from service import row, timing_held
 
 MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
 OUTAGE = re.compile(r"net::ERR_(CONNECTION|INCOMPLETE|EMPTY|SOCKET)|status of 503")
@@ -27,7 +27,7 @@ def tuned(tmp_path_factory):
     """A daemon with the results of run 1, for tests that change nothing."""
     with Daemon(Program(tmp_path_factory.mktemp("tuned"))) as daemon:
         problems = ("var_mean f64 2x512", "argmax f16 1024", "group_norm f32 2x4x64")
-        assert daemon.tune(*problems, budget_seconds=0.2)["state"] == "done"
+        assert daemon.tune(*problems, budget_seconds=0.05)["state"] == "done"
         yield daemon
 
 
@@ -41,18 +41,6 @@ def page(chromium):
     chromium.script("if (location.host) { localStorage.clear(); sessionStorage.clear() }")
     chromium.close_page()
     assert chromium.console() == []
-
-
-@contextmanager
-def tuning_held_up(program):
-    """Holds the timing lock, so that a run stays running for as long as a test needs."""
-    with open(program.env["REDTUNE_LOCK"], "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
-
-
-def results_file(cpu_model, rows):
-    return "\n".join(["Validator,FORMAT,v1", f"Validator,CPU_MODEL,{cpu_model}", *rows, ""])
 
 
 def expect_refusals(page, status):
@@ -69,7 +57,7 @@ def test_a_run_from_the_form_to_the_download(daemon, page):
     page.enter("Op", "var_mean")
     page.click("Options")
     page.enter("Budget a problem (s)", "0.5")
-    with tuning_held_up(daemon.program):
+    with timing_held(daemon.program):
         page.click("Start the run")
         page.see("Waiting for another tuner")
         page.see("0 of 1 problem · about")
@@ -138,13 +126,11 @@ def test_refusals_stand_beside_their_fields(daemon, page):
     assert daemon.get("/v1/runs").json["total"] == 0
 
 
-def test_imported_markup_stays_text(daemon, page, tmp_path):
-    row = "sum_f32,1x4096x1,chunk512_threads1_avx2,0.002"
+def test_imported_markup_stays_text(daemon, api, page, tmp_path):
     good, broken = tmp_path / "<i>theirs.csv", tmp_path / "broken.csv"
-    good.write_text(results_file(MARKUP, [row]))
-    broken.write_text(results_file("Other", [row, "sum_f32,banana"]))
-    ours = daemon.get("/v1/results.csv").text + row.replace("512", "1024") + "\n"
-    assert daemon.post("/v1/import", ours).status == 200
+    good.write_text(api.file(row(4096, chunk=32), CPU_MODEL=MARKUP))
+    broken.write_text("Validator,FORMAT,v1\nValidator,ISA,avx2\n\nsum_f32,banana\n")
+    api.load(row(4096, chunk=16))
 
     page.open(f"{daemon.url}/#token={TOKEN}")
     page.click("Data")
@@ -159,18 +145,18 @@ def test_imported_markup_stays_text(daemon, page, tmp_path):
         page.see(MARKUP)
         assert not page.all("#view img, #view b")
     page.see(MARKUP, "#validators .marked")
-    assert page.texts("#pairs mark") == ["chunk 1024", "chunk 512"]
+    assert page.texts("#pairs mark") == ["chunk 16", "chunk 32"]
+    page.find("#pairs td:nth-child(5) a").click()
+    page.see("its machine differs in CPU_MODEL.")
 
 
-def test_sorting_filters_and_pages_live_in_the_url(daemon, page):
+def test_sorting_filters_and_pages_live_in_the_url(daemon, api, page):
     def shapes():
         page.settle()
         return [int(name.split("x")[-2]) for name in page.texts("#results .problem-name")]
 
-    rows = [
-        f"{'sum' if n % 2 else 'mean'}_f32,1x{n}x1,chunk64_threads1_avx2,{n}" for n in range(1, 121)
-    ]
-    assert daemon.post("/v1/import", results_file("Other", rows)).status == 200
+    rows = [row(n, ms=n, op="sum_f32" if n % 2 else "mean_f32") for n in range(1, 121)]
+    api.load(*rows, CPU_MODEL="Another")
     page.open(daemon.url)
     page.see("stale", "#results tbody")
     page.click("Time")
@@ -194,9 +180,9 @@ def test_sorting_filters_and_pages_live_in_the_url(daemon, page):
 
 def test_private_reads_and_a_restart_in_the_middle_of_a_run(redtune, page):
     with Daemon(redtune, "--private") as daemon:
-        with tuning_held_up(redtune):
+        with timing_held(redtune):
             problem = {"op": "sum", "shape": "1024"}
-            daemon.post("/v1/runs", {"problems": [problem], "budget_seconds": 0.2})
+            daemon.post("/v1/runs", {"problems": [problem], "budget_seconds": 0.05})
             page.open(f"{daemon.url}/#/runs/1")
             page.enter("Token", f"{TOKEN}\n")
             page.see("Waiting for another tuner")
@@ -212,7 +198,7 @@ def test_private_reads_and_a_restart_in_the_middle_of_a_run(redtune, page):
 
 
 def test_a_problem_with_no_accurate_config_shows_why(daemon, page):
-    daemon.tune("sum f32 8192", tolerance=1e-9, budget_seconds=0.5)
+    daemon.tune("sum f32 8192", tolerance=1e-9, budget_seconds=0.1)
     page.open(f"{daemon.url}/#/runs/1")
     page.find("#problems a").click()
     page.see("What was tried")
@@ -248,6 +234,24 @@ def test_the_heat_map_is_walked_with_the_arrow_keys(tuned, page):
     cells[0].send_keys(Keys.ARROW_RIGHT)
     assert page.all(".heat [tabindex='0']") == [page.driver.switch_to.active_element] == [cells[1]]
     assert page.texts(".inspector") != first
+    cells[1].send_keys(Keys.ARROW_RIGHT * len(cells))
+    assert page.driver.switch_to.active_element == cells[-1]
+
+
+def test_a_point_of_the_chart_leads_to_its_result(tuned, page):
+    page.open(f"{tuned.url}/#/?op=argmax")
+    canvas = page.find("#throughput canvas")
+    x, y = page.script(
+        """const chart = Chart.getChart(arguments[0]), point = chart.getDatasetMeta(0).data[0];
+        return [point.x - chart.width / 2, point.y - chart.height / 2];""",
+        canvas,
+    )
+    ActionChains(page.driver, duration=0).move_to_element_with_offset(
+        canvas, x, y
+    ).click().perform()
+    page.see("argmax f16 1x1024x1", "h1")
+    page.go("/data")
+    wait_until(lambda: page.script("return Object.keys(Chart.instances).length") == 0)
 
 
 def test_every_view_fits_a_phone(tuned, page):

@@ -125,7 +125,7 @@ export function annotate({ ctx }, text, [x, y], align) {
 
 /**
  * @typedef {object} Plot
- * @property {object[]} datasets the first is drawn on top
+ * @property {{data: Point[]}[]} datasets the first is drawn on top
  * @property {{x: object, y: object}} scales
  * @property {(drawing: Chart) => void} [underlay] draws beneath the points
  * @property {number} [headroom] pixels above the plot, for labels
@@ -133,8 +133,8 @@ export function annotate({ ctx }, text, [x, y], align) {
 
 /** @param {Plot} plot */
 function configuration({ datasets, scales, underlay, headroom = 8 }) {
-  /** @param {{element: {$context: {raw: Point}}}[]} active */
-  const linkOf = (active) => active[0]?.element.$context.raw.link;
+  /** @param {{datasetIndex: number, index: number}[]} active */
+  const linkOf = ([item]) => item && datasets[item.datasetIndex].data[item.index].link;
   const tooltip = {
     displayColors: false,
     padding: 10,

@@ -70,7 +70,8 @@ function inspection(trial) {
 }
 
 /**
- * Moves focus to the next config in the arrow's direction, over any that were not tried.
+ * Rows have gaps, so left and right follow the reading order, and up and down go to the nearest
+ * config of the next row. Every config can be reached that way.
  * @param {(HTMLElement | null)[][]} grid
  * @param {KeyboardEvent} event
  */
@@ -78,14 +79,16 @@ function walk(grid, event) {
   if (!(event.key in ARROWS) || event.altKey) return;
   event.preventDefault();
   const [down, right] = ARROWS[event.key];
-  const start = /** @type {HTMLElement} */ (event.target);
-  let row = grid.findIndex((cells) => cells.includes(start));
-  let column = grid[row].indexOf(start);
-  do {
-    row += down;
-    column += right;
-  } while (grid[row]?.[column] === null);
-  grid[row]?.[column]?.focus();
+  const places = grid.flatMap((cells, row) =>
+    cells.flatMap((cell, column) => (cell ? { cell, row, column } : [])),
+  );
+  const at = places.findIndex(({ cell }) => cell === event.target);
+  const distance = (/** @type {{column: number}} */ { column }) =>
+    Math.abs(column - places[at].column);
+  const [nearest] = places
+    .filter(({ row }) => row === places[at].row + down)
+    .sort((a, b) => distance(a) - distance(b));
+  (right ? places[at + right] : nearest)?.cell.focus();
 }
 
 /**
