@@ -34,31 +34,39 @@ static double read_gbps(rt_contest *contest, int threads, size_t bytes, double s
     return count ? (double)bytes / rt_median(samples, count) : NAN;
 }
 
-static bool measure_level(int level, double seconds, rt_status *status, rt_reply *reply)
+/* Times rows that have the same working set. */
+static bool measure_rows(rt_bandwidth *rows, size_t count, double seconds_each, rt_status *status)
 {
-    const rt_machine *machine = rt_machine_local();
-    int counts[RT_MAX_LIST];
-    size_t count = rt_thread_counts(machine, machine->usable_cpus, counts), filled = 0;
     rt_subject reader = {.status = status};
-    rt_contest contest = {.read_threads = machine->usable_cpus};
+    rt_contest contest = {.read_threads = rows[count - 1].threads};
+    rt_problem problem = {RT_OP_SUM, REDTUNE_F64, {1, rows->bytes / sizeof(double), 1}};
     rt_timer timer = {0};
     rt_error error;
-    bool ok = true;
+    bool ok = rows->bytes < rt_available_memory() / 2 &&
+              rt_timer_open(&timer, &reader, &contest, &problem, 1, NULL, &error);
     for (size_t i = 0; ok && i < count; i++) {
-        size_t bytes = working_set(level, counts[i]);
-        if (i == 0 || bytes != filled) {
-            rt_problem problem = {RT_OP_SUM, REDTUNE_F64, {1, bytes / sizeof(double), 1}};
-            rt_timer_close(&timer);
-            ok = bytes < rt_available_memory() / 2 &&
-                 rt_timer_open(&timer, &reader, &contest, &problem, 1, NULL, &error);
-            filled = bytes;
-        }
-        double gbps = ok ? read_gbps(&contest, counts[i], bytes, seconds / (double)count) : NAN;
-        reply->bandwidth[reply->bandwidth_count++] = (rt_bandwidth){level, counts[i], bytes, gbps};
-        ok = !isnan(gbps);
+        rows[i].gbps = read_gbps(&contest, rows[i].threads, rows[i].bytes, seconds_each);
+        ok = !isnan(rows[i].gbps);
     }
     rt_timer_close(&timer);
     return ok;
+}
+
+static void measure_level(int level, double seconds, rt_status *status, rt_reply *reply)
+{
+    const rt_machine *machine = rt_machine_local();
+    rt_bandwidth *rows = &reply->bandwidth[reply->bandwidth_count];
+    int counts[RT_MAX_LIST];
+    size_t count = rt_thread_counts(machine, machine->usable_cpus, counts);
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (rt_bandwidth){level, counts[i], working_set(level, counts[i]), NAN};
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && rows[end].bytes == rows[first].bytes)
+            end++;
+        if (!measure_rows(&rows[first], end - first, seconds / (double)count, status))
+            return;
+    }
+    reply->bandwidth_count += count;
 }
 
 void rt_measure_bandwidth(const rt_request *request, rt_status *status, rt_reply *reply)
@@ -66,9 +74,7 @@ void rt_measure_bandwidth(const rt_request *request, rt_status *status, rt_reply
     double budget = request->options.budget_seconds;
     for (int level = RT_LEVEL_L1; level <= RT_LEVEL_MEMORY; level++) {
         double seconds = level == RT_LEVEL_MEMORY ? 0.15 : 0.025;
-        size_t before = reply->bandwidth_count;
-        if (request->levels & 1U << level &&
-            !measure_level(level, budget > 0 ? fmin(seconds, budget / 20) : seconds, status, reply))
-            reply->bandwidth_count = before;
+        if (request->levels & 1U << level)
+            measure_level(level, budget > 0 ? fmin(seconds, budget / 20) : seconds, status, reply);
     }
 }

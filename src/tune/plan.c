@@ -106,7 +106,8 @@ rt_plan rt_plan_task(const rt_task *task, const rt_tune_options *options)
     double filling = bytes * (double)plan.copies * FILL_A_BYTE / sqrt(threads);
     double checking = (double)rt_shape_elements(&plan.probe.shape) * CHECK_AN_ELEMENT;
     bool in_cache = bytes <= (double)rt_level_bytes(RT_LEVEL_L3, threads);
-    plan.least_seconds = bytes * FILL_A_BYTE / sqrt(threads) + 6 * call;
+    plan.least_seconds = bytes * FILL_A_BYTE / sqrt(threads) + 10 * call;
+    plan.may_grow = !in_cache || rt_task_is_plugin(task);
     plan.timing_seconds = TIMING_IN_CACHE;
     if (!in_cache)
         plan.timing_seconds += fmax(fmin(120 * call, RT_MOST_AUTOMATIC), 30 * call);

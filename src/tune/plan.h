@@ -13,6 +13,7 @@ typedef struct {
     size_t copies;           /* of the input, to rotate through */
     double accuracy_seconds; /* the most for the accuracy check */
     double timing_seconds;   /* the most for search and confirmation */
+    bool may_grow;           /* timing_seconds, if the kernel proves slow */
     double least_seconds;    /* below which not even the default can be timed */
     double expected_seconds;
     size_t memory_bytes;

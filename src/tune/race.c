@@ -8,6 +8,9 @@
 
 /* Runners are judged again and again, so dropping one takes more than the usual two. */
 #define STANDARD_ERRORS_TO_DROP 3.0
+/* Rounds close in time agree more than chance would have it. So however steady a gap is, it must
+ * also exceed this over the number of pairs: a small one has to last. */
+#define PASSING_GAP 0.5
 /* The deviation of a log ratio that is assumed until some are known. */
 #define ASSUMED_DEVIATION 0.1
 
@@ -228,7 +231,8 @@ bool rt_race_advance(rt_race *race)
         return going;
     for (size_t i = race->field_size; i-- > 0;) {
         const rt_runner *runner = &race->runners[race->field[i]];
-        if (runner->gap > RT_TIE && is_behind(runner, STANDARD_ERRORS_TO_DROP))
+        if (runner->gap > fmax(RT_TIE, PASSING_GAP / (double)rt_max(runner->pairs, 1)) &&
+            is_behind(runner, STANDARD_ERRORS_TO_DROP))
             drop(race, i, "");
     }
     if (going)

@@ -62,7 +62,9 @@ static double timing_seconds(const tuning *t)
         if (rt_trial_is_open(&t->contest.trials[i]))
             grid += t->expected_ns[i] * 1e-9;
     }
-    double needed = isfinite(usual) ? fmin(CALLS_FOR_A_SEARCH * usual, RT_MOST_AUTOMATIC) : 0;
+    double needed = t->plan.may_grow && isfinite(usual)
+                        ? fmin(CALLS_FOR_A_SEARCH * usual, RT_MOST_AUTOMATIC)
+                        : 0;
     return fmax(t->plan.timing_seconds, needed + CALLS_FOR_EACH_OF_A_GRID * grid);
 }
 
