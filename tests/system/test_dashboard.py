@@ -1,5 +1,6 @@
 """The dashboard in a real browser, against a real daemon."""
 
+import json
 import re
 import shlex
 import signal
@@ -10,7 +11,7 @@ from browser import Browser
 from harness import SOURCE, TOKEN, Daemon, Program, wait_until
 from selenium.webdriver import ActionChains
 from selenium.webdriver.common.keys import Keys
-from service import row, timing_held
+from service import FIXTURES, row, timing_held
 
 MARKUP = "<img src=x onerror=document.title=1><b>bold</b>"
 OUTAGE = re.compile(r"net::ERR_(CONNECTION|INCOMPLETE|EMPTY|SOCKET)|status of 503")
@@ -226,16 +227,44 @@ def test_the_snippets_work(tuned, page):
         subprocess.run(compiler, input=code, text=True, check=True)
 
 
-def test_the_heat_map_is_walked_with_the_arrow_keys(tuned, page):
-    page.open(f"{tuned.url}/#/runs/1/problems/0")
-    cells = page.all(".heat button")
-    cells[0].click()
-    first = page.texts(".inspector")
-    cells[0].send_keys(Keys.ARROW_RIGHT)
-    assert page.all(".heat [tabindex='0']") == [page.driver.switch_to.active_element] == [cells[1]]
-    assert page.texts(".inspector") != first
-    cells[1].send_keys(Keys.ARROW_RIGHT * len(cells))
-    assert page.driver.switch_to.active_element == cells[-1]
+def test_the_heat_map_of_a_known_grid(daemon, api, page):
+    grid = [  # variant, threads, chunk, verdict, nanoseconds, error
+        ("narrow", 1, 16, "slower", 3000, 1),
+        ("wide", 1, 64, "slower", 1500, 0),
+        ("wide", 1, 128, "skipped", None, 2),
+        ("wide", 2, 64, "tied", 1010, 0),
+        ("wide", 2, 128, "winner", 1000, 2),
+        ("wide", 2, 256, "inaccurate", None, 31.7),
+        ("wide", 2, 512, "skipped", None, None),
+        ("wide", 4, 64, "skipped", None, 0),
+    ]
+    bundle = json.loads((FIXTURES / "bundle-v1.json").read_text())
+    entry = bundle["entries"][0]
+    entry["trials"] = [
+        entry["trials"][0]
+        | dict(config=dict(chunk=chunk, threads=threads, variant=variant), is_default=ns == 1500)
+        | dict(verdict=verdict, reason=MARKUP, error=error, time_ns=ns, samples_ns=[ns] * bool(ns))
+        for variant, threads, chunk, verdict, ns, error in grid
+    ]
+    api.post("/v1/bundle", bundle | {"entries": [entry]})
+
+    page.open(f"{daemon.url}/#/results/1")
+    assert page.texts(".heat tr") == [
+        "chunk (elements) 16 64 128 256",
+        "wide 1 thread 1.50× ◆ default ·",
+        "wide 2 threads ≈ 1.01× 1.00× ★ winner ✕ 32 ε",
+        "narrow 1 thread 3.00×",
+    ]
+    page.find(".heat .winner").click()
+    for key, reached in (
+        (Keys.ARROW_UP, "chunk 128 · 1 thread · wide skipped"),
+        (Keys.ARROW_RIGHT, "chunk 64 · 2 threads · wide tied"),
+        (Keys.ARROW_DOWN, "chunk 16 · 1 thread · narrow slower"),
+    ):
+        page.driver.switch_to.active_element.send_keys(key)
+        page.see(reached, ".inspector")
+    page.see(MARKUP, ".inspector")
+    assert page.all(".heat [tabindex='0']") == [page.driver.switch_to.active_element]
 
 
 def test_a_point_of_the_chart_leads_to_its_result(tuned, page):

@@ -66,3 +66,17 @@ export function input(name, attributes = {}) {
   const literal = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
   return h("input", { name, type: "text", "data-key": name, ...literal, ...attributes });
 }
+
+/**
+ * Lists that choose one op and one dtype, or all.
+ * @param {import("../core/types.js").Kernels} kernels
+ * @param {URLSearchParams} [chosen] may name an op that only another machine has
+ */
+export function kernelFilters({ ops, plugins, dtypes }, chosen = new URLSearchParams()) {
+  /** @type {(name: string, known: {name: string}[]) => HTMLSelectElement} */
+  const filter = (name, known) => {
+    const names = known.map((entry) => entry.name).concat(chosen.get(name) || []);
+    return select(name, [["", "All"], ...new Set(names)], chosen.get(name));
+  };
+  return { op: filter("op", [...ops, ...plugins]), dtype: filter("dtype", dtypes) };
+}

@@ -8,7 +8,8 @@ import { badge } from "./parts.js";
 
 /** @param {MachineSummary} machine */
 export function machineName({ validators }) {
-  return validators.CPU_MODEL ?? "Unnamed CPU";
+  const model = validators.CPU_MODEL ?? "unknown";
+  return model === "unknown" ? "Unknown CPU" : model;
 }
 
 /** @param {string} fingerprint */
@@ -55,7 +56,7 @@ export function hardwareLine(hardware) {
     format.plural(cores, "core"),
     format.plural(pus, "PU") + (usable < pus ? ` (${usable} usable)` : ""),
     ...hardware.caches.map((cache) => `${cache.level}\u00a0${format.bytes(cache.bytes)}`),
-    `${format.bytes(hardware.memory_bytes)} of memory`,
+    hardware.memory_bytes > 0 && `${format.bytes(hardware.memory_bytes)} of memory`,
     hardware.simulated && "simulated topology",
   ]
     .filter(Boolean)

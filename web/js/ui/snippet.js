@@ -8,7 +8,7 @@ import { iconButton } from "./parts.js";
  * @param {string} text
  */
 export function snippet(name, text) {
-  const code = h("pre", { tabindex: 0, role: "group", "aria-label": name }, text);
+  const code = h("pre", {}, text);
   const copy = iconButton(`Copy ${name}`, "copy", async () => {
     // The selection serves on a page without TLS, which has no clipboard.
     getSelection()?.selectAllChildren(code);

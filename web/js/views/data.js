@@ -4,7 +4,7 @@ import { fill, h } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { download, messageOf } from "../core/http.js";
 import { actionButton, region, whileBusy } from "../ui/async.js";
-import { field, select } from "../ui/fields.js";
+import { field, kernelFilters, select } from "../ui/fields.js";
 import { differencesLink, machineChoices, machineLink } from "../ui/machine-parts.js";
 import { button, card, notice, pageHeader } from "../ui/parts.js";
 import { withToken } from "../ui/token-dialog.js";
@@ -31,11 +31,7 @@ const DOWNLOADS = [
  */
 function exportForm(kernels, machines) {
   const machine = select("machine", [...machineChoices(machines), ["all", "All machines"]]);
-  const op = select("op", [
-    ["", "All"],
-    ...new Set([...kernels.ops, ...kernels.plugins].map(({ name }) => name)),
-  ]);
-  const dtype = select("dtype", [["", "All"], ...kernels.dtypes.map(({ name }) => name)]);
+  const { op, dtype } = kernelFilters(kernels);
   const rows = DOWNLOADS.map(({ label, path, use }) => {
     const save = () => download(path, { machine: machine.value, op: op.value, dtype: dtype.value });
     return h(

@@ -1,26 +1,23 @@
 // One problem: which config won, and the evidence.
-import { errorChart, historyChart, originOf, samplesChart } from "../charts/evidence.js";
+import { errorChart, originOf, samplesChart } from "../charts/evidence.js";
 import { heatMap } from "../charts/heatmap.js";
-import { groupBy } from "../core/collections.js";
 import * as api from "../core/api.js";
+import { groupBy } from "../core/collections.js";
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { ApiError, NOT_FOUND } from "../core/http.js";
 import { actionButton, region } from "../ui/async.js";
 import { differencesLink, machineLink } from "../ui/machine-parts.js";
 import { badge, card, notice, pageHeader, placeholder, stat } from "../ui/parts.js";
-import { keptDefault, RESULT_COLUMNS, resultAddress, resultBadges } from "../ui/result-cells.js";
+import { keptDefault, resultBadges } from "../ui/result-cells.js";
 import { startAndOpenRun } from "../ui/run-parts.js";
-import { table } from "../ui/table.js";
 import { trialList } from "../ui/trials.js";
+import { historyCard } from "./history.js";
 import { usageCard } from "./usage.js";
 
 /** @typedef {import("../core/types.js").Result} Result */
 /** @typedef {import("../core/types.js").Trial} Trial */
 /** @typedef {import("../core/router.js").Visit} Visit */
-
-const HISTORY_POINTS = 100;
-const HISTORY_ROWS = 5;
 
 /**
  * @param {number | null} low
@@ -178,48 +175,6 @@ async function trialCards(result, signal) {
     return card({ id: "samples", title: "Samples" }, samplesChart(trials), trialList(trials));
   }
   return evidence(trials, result.tolerance, "Why this config won", explanation(result, trials));
-}
-
-/**
- * @param {Result} result
- * @param {AbortSignal} signal
- */
-async function historyCard(result, signal) {
-  const { machine, op, dtype, shape, tolerance, cache, max_threads: cap } = result;
-  const query = { machine, op, dtype, shape, tolerance, cache, max_threads: cap };
-  const page = await api.results({ ...query, history: true, limit: HISTORY_POINTS }, signal);
-  /** @type {import("../ui/table.js").Column<Result>[]} */
-  const columns = [
-    {
-      title: "Timing",
-      cell: (row) => [
-        h("a", { href: resultAddress(row) }, originOf(row)),
-        h("div", "hint", format.date(row.created_at)),
-      ],
-    },
-    RESULT_COLUMNS.config,
-    RESULT_COLUMNS.time,
-    {
-      title: "Status",
-      cell: (row) => [
-        row.current && badge("served", "good"),
-        row.kind === "bench" && badge("re-timed"),
-        row.regressed && badge("regressed", "bad"),
-      ],
-    },
-  ];
-  const rows = table("History", columns, page.results.slice(0, HISTORY_ROWS), {
-    marked: (row) => page.total > 1 && row.id === result.id,
-  });
-  const hint =
-    page.total > 1
-      ? `${format.plural(page.total, "timing")} of this problem on this machine.`
-      : "One timing so far. Retune or re-time it to see a trend.";
-  return card(
-    { id: "history", title: "History", hint },
-    historyChart([...page.results].reverse()),
-    rows,
-  );
 }
 
 /**

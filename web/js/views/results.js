@@ -6,7 +6,7 @@ import * as format from "../core/format.js";
 import { download } from "../core/http.js";
 import { offsetIn, remember } from "../core/router.js";
 import { actionButton, region } from "../ui/async.js";
-import { field, input, select } from "../ui/fields.js";
+import { field, input, kernelFilters, select } from "../ui/fields.js";
 import { machineChoices, machineLink, machineName } from "../ui/machine-parts.js";
 import { button, card, placeholder } from "../ui/parts.js";
 import { RESULT_COLUMNS, resultBadges } from "../ui/result-cells.js";
@@ -31,22 +31,13 @@ const STATUS_FILTERS = { valid: { stale: false }, stale: { stale: true }, noisy:
  * @param {() => void} onChange
  */
 function filterBar(query, kernels, machines, onChange) {
-  // The URL may name an op that this daemon lacks, such as another machine's plug-in.
-  const ops = [...kernels.ops, ...kernels.plugins]
-    .map(({ name }) => name)
-    .concat(query.get("op") || []);
   const controls = {
     search: input("search", {
       type: "search",
       placeholder: "Op, shape or variant",
       value: query.get("search"),
     }),
-    op: select("op", [["", "All"], ...new Set(ops)], query.get("op")),
-    dtype: select(
-      "dtype",
-      [["", "All"], ...kernels.dtypes.map(({ name }) => name)],
-      query.get("dtype"),
-    ),
+    ...kernelFilters(kernels, query),
     status: select(
       "status",
       [
