@@ -30,3 +30,6 @@ EXTRA_DIST += tests/fixtures/database-v1.sql tests/fixtures/results-v1.csv
 EXTRA_DIST += tests/fixtures/trials-v1.csv tests/fixtures/bundle-v1.json
 unit_tests += tests/unit/test_tune
 EXTRA_DIST += tests/system/test_plugins.py tests/plugins/faulty.c
+unit_tests += tests/unit/test_kernels tests/unit/test_answers tests/unit/test_guest
+tests_unit_test_kernels_SOURCES = tests/unit/test_kernels.c tests/kernels/cases.c tests/kernels/cases.h
+EXTRA_DIST += tests/cross/run tests/cross/simde/immintrin.h

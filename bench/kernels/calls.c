@@ -32,14 +32,17 @@ static const struct {
 static double time_calls(reduction *run, double (*inputs)[LONGEST], redtune_array x)
 {
     static double out[LONGEST];
+    redtune_array arrays[ARRAYS];
+    for (int i = 0; i < ARRAYS; i++) {
+        arrays[i] = x;
+        arrays[i].data = inputs[i];
+    }
     double best = INFINITY;
     for (int round = 0; round < ROUNDS; round++) {
         int64_t start = rt_now_ns();
-        for (int call = 0; call < CALLS; call++) {
-            x.data = inputs[call % ARRAYS];
-            if (run(x, out, NULL) != REDTUNE_OK)
+        for (int call = 0; call < CALLS; call++)
+            if (run(arrays[call % ARRAYS], out, NULL) != REDTUNE_OK)
                 return NAN;
-        }
         best = fmin(best, (double)(rt_now_ns() - start) / CALLS);
     }
     return best;

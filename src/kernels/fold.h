@@ -21,9 +21,10 @@ typedef struct {
     vreal countdown; /* the panel's length less its position */
 } context;
 
-/* Must be a constant, so that its step is inlined and what it does not use is dropped. */
+/* Defined by PASS. It is a constant, so its step is inlined and what it does not use is dropped. */
 typedef struct {
     pair (*step)(pair so_far, vreal x, context about);
+    void (*fold_any)(const rt_panel *panel, real *first, real *second, const real *centre);
     enum { ADDS, MAXIMISES, MINIMISES } first; /* second always adds */
     bool paired;                               /* it uses second */
     bool centred;                              /* it uses centre */
@@ -112,15 +113,20 @@ static inline walk plan_walk(size_t quarter, size_t stride, size_t rows)
                   (real)(int32_t)(advance * rows)};
 }
 
+INLINE pair pick(pair a, pair b, bool by_blocks, bool odd)
+{
+    if (by_blocks)
+        return (pair){vector_blocks(a.first, b.first, odd), vector_blocks(a.second, b.second, odd)};
+    return (pair){vector_items(a.first, b.first, odd), vector_items(a.second, b.second, odd)};
+}
+
 /* Halves the number of vectors, each of which then holds twice the rows. */
 INLINE void join_neighbours(const pass *p, pair *rows, size_t count, bool by_blocks)
 {
-    vreal (*pick)(vreal, vreal, bool) = by_blocks ? vector_blocks : vector_items;
     UNROLLED
     for (size_t i = 0; i < count / 2; i++) {
         pair a = rows[2 * i], b = rows[2 * i + 1];
-        rows[i] = join(p, (pair){pick(a.first, b.first, false), pick(a.second, b.second, false)},
-                       (pair){pick(a.first, b.first, true), pick(a.second, b.second, true)});
+        rows[i] = join(p, pick(a, b, by_blocks, false), pick(a, b, by_blocks, true));
     }
 }
 
@@ -344,8 +350,7 @@ INLINE void fold_wide(const pass *p, const rt_panel *panel, fold_arrays arrays)
     }
 }
 
-/* Fills whole vectors of the arrays; lanes past the last output hold nothing of use. */
-INLINE void fold(const pass *p, const rt_panel *shared, fold_arrays arrays)
+INLINE void fold_any(const pass *p, const rt_panel *shared, fold_arrays arrays)
 {
     const rt_panel panel = *shared; /* so that stores cannot seem to change it */
     if (panel.inner > LANES)
@@ -356,7 +361,31 @@ INLINE void fold(const pass *p, const rt_panel *shared, fold_arrays arrays)
         fold_narrow(p, &panel, arrays, 1);
 }
 
-/* For the function that calls fold: one copy of it, with the step inlined. */
-#define FOLDER static __attribute__((flatten, noinline))
+/* Fills whole vectors of the arrays that the pass uses; lanes past the last output hold nothing of
+ * use. Where the compiler knows that the panel is one chain, the same steps are inlined. */
+INLINE void fold(const pass *p, const rt_panel *panel, real *first, real *second,
+                 const real *centre)
+{
+    if (__builtin_constant_p(panel->one_chain) && panel->one_chain) {
+        const fold_arrays arrays = {first, second, centre};
+        const packed k = pack(panel, 1);
+        const context about = context_of(p, &k, arrays, 0);
+        pair total = nothing(p);
+        step_blocks(p, &k, panel, panel->data, &about, &total, 1, 0, k.vectors);
+        put_pair(p, arrays, 0, join_lanes(p, &k, total));
+    } else {
+        p->fold_any(panel, first, second, centre);
+    }
+}
+
+/* Defines NAME_pass from NAME_step and the rest of its members. */
+#define PASS(name, ...)                                                                            \
+    static void name##_fold(const rt_panel *, real *, real *, const real *);                       \
+    static const pass name##_pass = {name##_step, name##_fold, __VA_ARGS__};                       \
+    __attribute__((flatten, noinline)) static void name##_fold(const rt_panel *panel, real *first, \
+                                                               real *second, const real *centre)   \
+    {                                                                                              \
+        fold_any(&name##_pass, panel, (fold_arrays){first, second, centre});                       \
+    }
 
 #endif

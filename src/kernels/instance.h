@@ -47,6 +47,37 @@ static void reduce_panel(const rt_call *call, const rt_panel *panel)
     }
 }
 
+INLINE rt_panel one_chain_panel(const rt_call *call, size_t length)
+{
+    if (length == 0 || length > RT_LONGEST_ONE_CHAIN)
+        __builtin_unreachable();
+    return (rt_panel){.data = call->data,
+                      .limit = (const element *)call->data + length,
+                      .blocks = 1,
+                      .length = length,
+                      .width = 1,
+                      .pitch = length,
+                      .inner = 1,
+                      .chunk = RT_MAX_CHUNK,
+                      .one_chain = true};
+}
+
+/* An op's own code, compiled again for a panel whose shape is known but for its length. */
+#define DEFINE_ONE_CHAIN(id, name, ...)                                                            \
+    __attribute__((flatten)) static bool name##_one_chain(const rt_call *call, size_t length)      \
+    {                                                                                              \
+        const rt_panel row = one_chain_panel(call, length);                                        \
+        summary s;                                                                                 \
+        if (call->problem.op != RT_OP_##id)                                                        \
+            __builtin_unreachable();                                                               \
+        if (name##_op.summarise(call, &row, &s))                                                   \
+            return false;                                                                          \
+        name##_op.write(call, &row, &s);                                                           \
+        return true;                                                                               \
+    }
+RT_OPS(DEFINE_ONE_CHAIN)
+#define ONE_CHAIN_ENTRY(id, name, ...) name##_one_chain,
+
 static void merge(const rt_call *call, partial *into, const partial *next)
 {
     ops[call->problem.op]->merge(call, into, next);
@@ -115,6 +146,7 @@ const rt_kernels KERNELS_NAME(ISA, ELEMENT) = {
     .epsilon = REAL_LIMIT(EPSILON),
     .wide_epsilon = WIDE_EPSILON,
     .reduce = reduce_panel,
+    .reduce_one_chain = {RT_OPS(ONE_CHAIN_ENTRY)},
     .accumulate = accumulate_panel,
     .conclude = conclude_panel,
     .map = map_panel,

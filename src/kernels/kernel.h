@@ -7,6 +7,7 @@
 enum {
     RT_PANEL_BYTES = 4096, /* a panel's outputs fill at most this much with one accumulator each */
     RT_MAX_LANES = 16,
+    RT_LONGEST_ONE_CHAIN = 128,
     RT_ACCUMULATORS = 4, /* the chains of additions that share a chunk */
 };
 
@@ -20,7 +21,8 @@ typedef struct {
     size_t output;       /* the index of the first */
     size_t start;        /* the first row's position along the whole length */
     size_t chunk;
-    bool scalar; /* take the careful path throughout */
+    bool scalar;    /* take the careful path throughout */
+    bool one_chain; /* it is one row, and rt_is_one_chain */
 } rt_panel;
 
 /* Every op, for one ISA and element type. A partial is one output's state after part of its length.
@@ -33,6 +35,10 @@ typedef struct rt_kernels {
 
     /* Writes the outputs of a panel that holds their whole length. */
     void (*reduce)(const rt_call *call, const rt_panel *panel);
+
+    /* The same for a call whose input is one row and one chain, in a fraction of the time. They
+     * return false, having written nothing, where the careful path is needed. */
+    bool (*reduce_one_chain[RT_OP_COUNT])(const rt_call *call, size_t length);
 
     /* Sets one partial for each output, or merges the panel into those of the rows before it. */
     void (*accumulate)(const rt_call *call, const rt_panel *panel, void *partials, bool first);
@@ -52,9 +58,10 @@ typedef struct rt_kernels {
 /* The rows of `inner` columns that share a vector are 2 to this power. */
 static inline unsigned rt_packing(size_t lanes, size_t inner)
 {
-    return inner >= lanes
-               ? 0
-               : (unsigned)__builtin_clzll(2 * inner - 1) - (unsigned)__builtin_clzll(lanes);
+    unsigned packing = (unsigned)__builtin_ctzll(lanes);
+    for (size_t columns = 1; columns < inner && packing > 0; columns *= 2)
+        packing--;
+    return packing;
 }
 
 /* How many elements a chunk adds into one accumulator lane. */
@@ -62,6 +69,12 @@ static inline size_t rt_chain(size_t chunk, unsigned packing)
 {
     size_t chain = (chunk >> packing) / RT_ACCUMULATORS;
     return chain ? chain : 1;
+}
+
+static inline bool rt_is_one_chain(size_t length, size_t lanes, size_t chunk)
+{
+    return length > 0 && length <= RT_LONGEST_ONE_CHAIN &&
+           ((length + lanes - 1) & -lanes) <= chunk / RT_ACCUMULATORS;
 }
 
 #endif

@@ -167,30 +167,18 @@ static bool reduce_in_spans(plan *p, int threads)
     return true;
 }
 
-static bool reduce_by_plan(const rt_call *call, const rt_kernels *kernels, const rt_panel *whole,
-                           int threads)
-{
-    plan p = {.call = call,
-              .kernels = kernels,
-              .whole = *whole,
-              .element_size = rt_dtypes[call->problem.dtype].size};
-    cut_length(&p);
-    cut_columns(&p, (size_t)threads);
-    if (p.piece < whole->length)
-        return reduce_in_spans(&p, threads);
-    rt_parallel_for(threads, whole->blocks * p.slices, reduce_units, &p);
-    return true;
-}
-
-bool rt_reduce(const rt_call *call, const rt_config *config)
+__attribute__((noinline)) static bool reduce_panels(const rt_call *call, const rt_config *config)
 {
     const rt_problem *problem = &call->problem;
-    const rt_kernels *kernels = config->variant->kernels[problem->dtype];
     const rt_shape shape = rt_reduced_runs(problem);
     const size_t outputs = shape.outer * shape.inner, bytes = rt_input_bytes(problem);
     if (outputs == 0)
         return true;
-    rt_panel whole = {
+    plan p;
+    p.call = call;
+    p.kernels = config->variant->kernels[problem->dtype];
+    p.element_size = rt_dtypes[problem->dtype].size;
+    p.whole = (rt_panel){
         .data = call->data,
         .limit = bytes ? (const char *)call->data + bytes : NULL,
         .blocks = shape.outer,
@@ -202,10 +190,26 @@ bool rt_reduce(const rt_call *call, const rt_config *config)
             rt_ops[problem->op].exact ? rt_default_chunk(problem, config->variant) : config->chunk,
         .scalar = config->variant->scalar || shape.length == 0,
     };
-    /* What a plan would come to, without the divisions that a tiny call cannot afford. */
-    if (bytes <= PANEL_INPUT_BYTES && outputs <= kernels->panel_outputs && config->threads == 1) {
-        kernels->reduce(call, &whole);
+    /* What the cuts would come to, without their divisions. */
+    if (bytes <= PANEL_INPUT_BYTES && outputs <= p.kernels->panel_outputs && config->threads == 1) {
+        p.kernels->reduce(call, &p.whole);
         return true;
     }
-    return reduce_by_plan(call, kernels, &whole, config->threads);
+    cut_length(&p);
+    cut_columns(&p, (size_t)config->threads);
+    if (p.piece < shape.length)
+        return reduce_in_spans(&p, config->threads);
+    rt_parallel_for(config->threads, shape.outer * p.slices, reduce_units, &p);
+    return true;
+}
+
+bool rt_reduce(const rt_call *call, const rt_config *config)
+{
+    const rt_kernels *kernels = config->variant->kernels[call->problem.dtype];
+    const rt_shape shape = rt_reduced_runs(&call->problem);
+    if (shape.outer == 1 && shape.inner == 1 && !config->variant->scalar &&
+        rt_is_one_chain(shape.length, kernels->lanes, config->chunk) &&
+        kernels->reduce_one_chain[call->problem.op](call, shape.length))
+        return true;
+    return reduce_panels(call, config);
 }

@@ -54,15 +54,20 @@ enum { ROUNDINGS_AFTER_A_CHAIN = 8, DEFAULT_CHAIN = 8 };
 /* From this many bytes a row, each row of a chunk is a stream of its own to the prefetcher. */
 enum { WIDE_ROW_BYTES = 1024 };
 
-static bool has_wide_rows(const rt_problem *problem)
+static inline size_t columns_of(const rt_problem *problem)
 {
-    return rt_reduced_runs(problem).inner * rt_dtypes[problem->dtype].size >= WIDE_ROW_BYTES;
+    return problem->shape.inner == 1 ? 1 : rt_reduced_runs(problem).inner;
 }
 
-static unsigned packing_of(const rt_problem *problem, const rt_variant *variant)
+static inline bool has_wide_rows(const rt_problem *problem)
 {
-    size_t inner = rt_max(rt_reduced_runs(problem).inner, 1);
-    return rt_packing(variant->kernels[problem->dtype]->lanes, inner);
+    return columns_of(problem) > 1 &&
+           columns_of(problem) * rt_dtypes[problem->dtype].size >= WIDE_ROW_BYTES;
+}
+
+static inline unsigned packing_of(const rt_problem *problem, const rt_variant *variant)
+{
+    return rt_packing(variant->kernels[problem->dtype]->lanes, columns_of(problem));
 }
 
 size_t rt_default_chunk(const rt_problem *problem, const rt_variant *variant)
@@ -94,5 +99,5 @@ unsigned rt_layout_class(const rt_problem *problem)
 {
     if (has_wide_rows(problem))
         return 0;
-    return 1 + rt_packing(RT_MAX_LANES, rt_max(rt_reduced_runs(problem).inner, 1));
+    return 1 + rt_packing(RT_MAX_LANES, columns_of(problem));
 }

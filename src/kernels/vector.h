@@ -8,6 +8,7 @@
 #include <math.h>
 
 #define INLINE static inline __attribute__((always_inline))
+#define OUT_OF_LINE static __attribute__((noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 /* Bytes, because a caller's pointer may have any alignment. */

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static bool check_array(const rt_call *call, rt_error *error)
+static inline __attribute__((always_inline)) bool check_array(const rt_call *call, rt_error *error)
 {
     const rt_problem *problem = &call->problem;
     const rt_shape *shape = &problem->shape;
@@ -25,8 +25,8 @@ static bool check_array(const rt_call *call, rt_error *error)
     if (outputs && !elements && rt_ops[problem->op].exact)
         return rt_fail(error, RT_ERROR_INVALID, "%s of nothing: length is 0",
                        rt_ops[problem->op].name);
-    bool writes = rt_ops[problem->op].output == RT_OUTPUT_MAP ? elements : outputs;
-    if (writes && !call->out && !call->mean && !call->moments)
+    if (!call->out && !call->mean && !call->moments &&
+        (rt_ops[problem->op].output == RT_OUTPUT_MAP ? elements : outputs))
         return rt_fail(error, RT_ERROR_INVALID, "the output is NULL");
     return true;
 }
@@ -52,10 +52,6 @@ static bool find_variant(const rt_problem *problem, const char *name, rt_config 
 static bool settle_config(const rt_problem *problem, const redtune_config *asked, rt_config *config,
                           rt_error *error)
 {
-    if (!asked) {
-        *config = rt_lookup(problem);
-        return true;
-    }
     if (asked->chunk > RT_MAX_CHUNK)
         return rt_fail(error, RT_ERROR_INVALID, "chunk %zu is over the limit of %d", asked->chunk,
                        RT_MAX_CHUNK);
@@ -72,16 +68,29 @@ static bool settle_config(const rt_problem *problem, const redtune_config *asked
     return true;
 }
 
-static redtune_status reduce(const rt_call *call, const redtune_config *asked)
+static inline redtune_status run(const rt_call *call, const rt_config *config, rt_error *error)
+{
+    if (rt_reduce(call, config))
+        return REDTUNE_OK;
+    rt_error_set(error, RT_ERROR_MEMORY, "out of memory for partial results");
+    return rt_report(error);
+}
+
+/* Inlined, so that what depends on the op is settled at build time: a tiny call feels it. */
+static inline __attribute__((always_inline)) redtune_status reduce(const rt_call *call,
+                                                                   const redtune_config *asked)
 {
     rt_error error;
-    rt_config config;
-    if (!check_array(call, &error) || !settle_config(&call->problem, asked, &config, &error))
+    if (!check_array(call, &error))
         return rt_report(&error);
-    if (rt_reduce(call, &config))
-        return REDTUNE_OK;
-    rt_error_set(&error, RT_ERROR_MEMORY, "out of memory for partial results");
-    return rt_report(&error);
+    if (!asked) {
+        const rt_config found = rt_lookup(&call->problem);
+        return run(call, &found, &error);
+    }
+    rt_config settled;
+    if (!settle_config(&call->problem, asked, &settled, &error))
+        return rt_report(&error);
+    return run(call, &settled, &error);
 }
 
 static rt_call call_of(rt_op op, const redtune_array *x, void *out)

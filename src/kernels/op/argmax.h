@@ -12,11 +12,7 @@ static inline pair place_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-FOLDER void fold_place(const rt_panel *panel, summary *s)
-{
-    static const pass place_pass = {.step = place_step, .first = MAXIMISES, .centred = true};
-    fold(&place_pass, panel, (fold_arrays){.first = s->detail, .centre = s->centre});
-}
+PASS(place, .first = MAXIMISES, .centred = true)
 
 /* A search stops halfway on average, but mispredicts when it does. */
 static inline bool searches(const rt_panel *panel)
@@ -46,7 +42,7 @@ static bool argmax_summarise(const rt_call *call, const rt_panel *panel, summary
 {
     bool marked = extreme_summarise(call, panel, s);
     if (!searches(panel))
-        fold_place(panel, s);
+        fold(&place_pass, panel, s->detail, NULL, s->centre);
     return marked;
 }
 

@@ -22,21 +22,16 @@ static inline pair min_step(pair so_far, vreal x, context about)
     return (pair){vector_min(so_far.first, x), so_far.second + x};
 }
 
-FOLDER void fold_max(const rt_panel *panel, real *maxima, real *sums)
-{
-    static const pass max_pass = {.step = max_step, .first = MAXIMISES, .paired = true};
-    fold(&max_pass, panel, (fold_arrays){.first = maxima, .second = sums});
-}
+PASS(max, .first = MAXIMISES, .paired = true)
 
-FOLDER void fold_min(const rt_panel *panel, real *minima, real *sums)
-{
-    static const pass min_pass = {.step = min_step, .first = MINIMISES, .paired = true};
-    fold(&min_pass, panel, (fold_arrays){.first = minima, .second = sums});
-}
+PASS(min, .first = MINIMISES, .paired = true)
 
 static bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
-    (seeks_least(call) ? fold_min : fold_max)(panel, s->centre, s->total);
+    if (seeks_least(call))
+        fold(&min_pass, panel, s->centre, s->total, NULL);
+    else
+        fold(&max_pass, panel, s->centre, s->total, NULL);
     vint marked = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         marked |= is_nan(get(s->total + i)) & first_lanes(outputs - i);

@@ -73,7 +73,7 @@ INLINE void normalise_stretch(const norm_row *r, size_t begin, size_t end, const
 }
 
 /* Where a vector spans channels, or there is less than a vector. */
-static void normalise_ragged(const norm_row *r, size_t begin, size_t end)
+OUT_OF_LINE void normalise_ragged(const norm_row *r, size_t begin, size_t end)
 {
     size_t plane = r->plane, channel = begin / plane, phase = begin % plane;
     for (size_t i = begin; i < end; i += LANES) {
@@ -93,7 +93,7 @@ static void normalise_ragged(const norm_row *r, size_t begin, size_t end)
     }
 }
 
-static void normalise(const norm_row *shared, size_t begin, size_t end)
+OUT_OF_LINE void normalise(const norm_row *shared, size_t begin, size_t end)
 {
     const norm_row r = *shared; /* so that stores cannot seem to change it */
     if (end - begin >= LANES && !r.weight && !r.bias) {
@@ -120,8 +120,8 @@ static void normalise(const norm_row *shared, size_t begin, size_t end)
 #define SMALLEST_SPREAD 0x1p-100F
 #define LARGEST_SPREAD 0x1p100F
 
-static void normalise_part(const rt_call *call, size_t row, const partial *whole, size_t begin,
-                           size_t end)
+OUT_OF_LINE void normalise_part(const rt_call *call, size_t row, const partial *whole, size_t begin,
+                                size_t end)
 {
     norm_row r = row_of(call, row, group_of(call, row));
     wide spread = (whole->total + whole->total_low) / (wide)whole->count + call->eps;

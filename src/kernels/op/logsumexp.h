@@ -12,16 +12,12 @@ static inline pair exp_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-FOLDER void fold_exp(const rt_panel *panel, summary *s)
-{
-    static const pass exp_pass = {.step = exp_step, .centred = true};
-    fold(&exp_pass, panel, (fold_arrays){.first = s->detail, .centre = s->centre});
-}
+PASS(exp, .first = ADDS, .centred = true)
 
 static bool logsumexp_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     bool marked = extreme_summarise(call, panel, s);
-    fold_exp(panel, s);
+    fold(&exp_pass, panel, s->detail, NULL, s->centre);
     return marked;
 }
 

@@ -12,16 +12,12 @@ static inline pair norm2_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-FOLDER void fold_squares(const rt_panel *panel, real *squares)
-{
-    static const pass norm2_pass = {.step = norm2_step};
-    fold(&norm2_pass, panel, (fold_arrays){.first = squares});
-}
+PASS(norm2, .first = ADDS)
 
 static bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     (void)call;
-    fold_squares(panel, s->total);
+    fold(&norm2_pass, panel, s->total, NULL, NULL);
     vint outside = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         outside |= ~squares_in_range(get(s->total + i)) & first_lanes(outputs - i);

@@ -11,11 +11,7 @@ static inline pair magnitude_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-FOLDER void fold_magnitude(const rt_panel *panel, real *largest)
-{
-    static const pass magnitude_pass = {.step = magnitude_step, .first = MAXIMISES};
-    fold(&magnitude_pass, panel, (fold_arrays){.first = largest});
-}
+PASS(magnitude, .first = MAXIMISES)
 
 /* Under this, squares that underflowed could matter: a panel's longest output has under 2^20. */
 #define SMALLEST_SQUARES (REAL_LIMIT(MIN) * 0x1p22F)
@@ -41,7 +37,7 @@ static bool mark_lost_squares(const rt_panel *panel, summary *s, const real *cen
             doubtful &= ~(zero & (magnitude(get(centres + i)) >= SMALLEST_CENTRE));
         if (vector_any(doubtful & zero & first_lanes(outputs - i))) {
             if (!scanned)
-                fold_magnitude(panel, largest);
+                fold(&magnitude_pass, panel, largest, NULL, NULL);
             scanned = true;
             doubtful &= (get(largest + i) != 0) | ~zero;
         }

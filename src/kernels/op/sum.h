@@ -11,16 +11,12 @@ static inline pair sum_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-FOLDER void fold_sum(const rt_panel *panel, real *sums)
-{
-    static const pass sum_pass = {.step = sum_step};
-    fold(&sum_pass, panel, (fold_arrays){.first = sums});
-}
+PASS(sum, .first = ADDS)
 
 static bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     (void)call;
-    fold_sum(panel, s->total);
+    fold(&sum_pass, panel, s->total, NULL, NULL);
     vint marked = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         marked |= mark(s, i, outputs, not_finite(get(s->total + i)));

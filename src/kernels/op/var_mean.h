@@ -18,19 +18,10 @@ static inline pair moments_step(pair so_far, vreal x, context about)
     return raw_moments_step(so_far, x - about.centre, about);
 }
 
-FOLDER void fold_moments(const rt_panel *panel, summary *s)
-{
-    static const pass moments_pass = {.step = moments_step, .paired = true, .centred = true};
-    fold(&moments_pass, panel,
-         (fold_arrays){.first = s->detail, .second = s->total, .centre = s->centre});
-}
+PASS(moments, .first = ADDS, .paired = true, .centred = true)
 
-/* The same bits as fold_moments with every centre 0, for two thirds of the work. */
-FOLDER void fold_raw_moments(const rt_panel *panel, summary *s)
-{
-    static const pass raw_pass = {.step = raw_moments_step, .paired = true};
-    fold(&raw_pass, panel, (fold_arrays){.first = s->detail, .second = s->total});
-}
+/* The same bits as moments_pass with every centre 0, for two thirds of the work. */
+PASS(raw_moments, .first = ADDS, .paired = true)
 
 /* Whether the mean's squared distance from the centre is over 1 / parts of the variance. */
 static inline vint off_centre(const summary *s, size_t i, vreal offset, real parts)
@@ -45,7 +36,7 @@ static bool guess_centres(const rt_panel *panel, summary *s)
     enum { FEW = 40, SAMPLE = 64, MANY = 4 * SAMPLE };
     const size_t outputs = outputs_of(panel);
     if (panel->length < FEW) {
-        fold_sum(panel, s->centre);
+        fold(&sum_pass, panel, s->centre, NULL, NULL);
         for (size_t i = 0; i < outputs; i += LANES)
             put(s->centre + i, get(s->centre + i) * (1 / splat_count(panel->length)));
         return true;
@@ -57,7 +48,7 @@ static bool guess_centres(const rt_panel *panel, summary *s)
     }
     rt_panel sample = *panel;
     sample.length = SAMPLE;
-    fold_raw_moments(&sample, s);
+    fold(&raw_moments_pass, &sample, s->detail, s->total, NULL);
     vint moved = {0};
     for (size_t i = 0; i < outputs; i += LANES) {
         vreal mean = get(s->detail + i) * ((real)1 / SAMPLE);
@@ -77,7 +68,10 @@ static bool moments_summarise(const rt_call *call, const rt_panel *panel, summar
     const vreal share = 1 / splat_count(panel->length);
     const bool centred = guess_centres(panel, s);
     for (int moves = 0;; moves++) {
-        (centred || moves > 0 ? fold_moments : fold_raw_moments)(panel, s);
+        if (centred || moves > 0)
+            fold(&moments_pass, panel, s->detail, s->total, s->centre);
+        else
+            fold(&raw_moments_pass, panel, s->detail, s->total, NULL);
         vint moved = {0}, outside = {0};
         for (size_t i = 0; i < outputs; i += LANES) {
             vreal centre = get(s->centre + i), offset = get(s->detail + i) * share;
@@ -116,7 +110,7 @@ static void moments_merge(const rt_call *call, partial *into, const partial *nex
     merge_moments(into, next);
 }
 
-static void var_mean_finish(const rt_call *call, size_t output, const partial *whole)
+OUT_OF_LINE void var_mean_finish(const rt_call *call, size_t output, const partial *whole)
 {
     if (call->moments) {
         redtune_moments piece = rt_moments_round(whole->count, whole->centre, whole->centre_low,
