@@ -47,7 +47,8 @@ def best_paths(database: Path, count: int, longer_by: int) -> list[str]:
     """Questions about stored problems, or, since their lengths are even, about their neighbours."""
     with closing(sqlite3.connect(database)) as db:
         rows = db.execute(
-            "SELECT op, dtype, shape_outer, shape_length + ?, shape_inner FROM results LIMIT ?",
+            "SELECT op, dtype, shape_outer, shape_length + ?, shape_inner FROM results"
+            " ORDER BY id LIMIT ?",
             (longer_by, count),
         )
         return ["/v1/best?op={}&dtype={}&shape={}x{}x{}".format(*row) for row in rows]

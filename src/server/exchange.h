@@ -55,8 +55,9 @@ int64_t rt_path_id(rt_exchange *x, const char *what);
 /* name is a fingerprint or "local". An unknown one is refused, and gives NULL. */
 const rt_known_machine *rt_find_machine(rt_exchange *x, const char *field, const char *name);
 
-/* An op or plug-in, in lower case. A name that nothing has or was stored under is refused. */
-bool rt_query_op(rt_exchange *x, char op[RT_NAME_SIZE]);
+/* An op, or a plug-in that is loaded or has results, in lower case. With may_scan, also one that
+ * was only ever tried. */
+bool rt_query_op(rt_exchange *x, char op[RT_NAME_SIZE], bool may_scan);
 bool rt_query_dtype(rt_exchange *x, redtune_dtype *dtype);
 bool rt_query_shape(rt_exchange *x, rt_shape *shape);
 

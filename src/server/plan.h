@@ -21,4 +21,8 @@ typedef struct {
 /* plan starts as all zeros. The caller frees plan->problems, also after a refusal. */
 bool rt_plan_run(rt_exchange *x, rt_plan *plan);
 
+/* Drops repeats, and all that is not in the body's shard. A shard depends on the set of problems
+ * alone: not on their order, or on what is stored. */
+void rt_plan_take_shard(rt_exchange *x, rt_plan *plan);
+
 #endif

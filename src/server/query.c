@@ -100,15 +100,16 @@ const rt_known_machine *rt_find_machine(rt_exchange *x, const char *field, const
     return machine;
 }
 
-static bool is_plugin_name(rt_exchange *x, const char *name)
+static bool is_plugin_name(rt_exchange *x, const char *name, bool may_scan)
 {
     for (size_t i = 0; i < x->api->plugins.count; i++)
         if (strcmp(x->api->plugins.items[i].name, name) == 0)
             return true;
-    return rt_reading(x) && rt_op_is_stored(x->db, name);
+    return rt_reading(x) &&
+           (rt_results_have_op(x->db, name) || (may_scan && rt_problems_have_op(x->db, name)));
 }
 
-bool rt_query_op(rt_exchange *x, char op[RT_NAME_SIZE])
+bool rt_query_op(rt_exchange *x, char op[RT_NAME_SIZE], bool may_scan)
 {
     const char *text = rt_query_text(x, "op");
     if (!text)
@@ -119,7 +120,7 @@ bool rt_query_op(rt_exchange *x, char op[RT_NAME_SIZE])
     rt_op built_in;
     rt_error error;
     if (rt_op_parse(text, &built_in, &error) ||
-        (strlen(text) < RT_NAME_SIZE && is_plugin_name(x, op)))
+        (strlen(text) < RT_NAME_SIZE && is_plugin_name(x, op, may_scan)))
         return true;
     for (size_t i = 0; i < x->api->plugins.count; i++)
         rt_error_append(&error, ", %s", x->api->plugins.items[i].name);
@@ -167,7 +168,7 @@ rt_selector rt_query_selector(rt_exchange *x, const char *default_machine)
         machine = default_machine;
     if (strcmp(machine, "all") != 0)
         selector.machine = rt_find_machine(x, "machine", machine);
-    rt_query_op(x, selector.op);
+    rt_query_op(x, selector.op, true);
     selector.has_dtype = rt_query_dtype(x, &selector.dtype);
     selector.has_shape = rt_query_shape(x, &selector.shape);
     selector.run = rt_query_int(x, "run", 1, INT64_MAX, 0);

@@ -115,6 +115,13 @@ rt_db *rt_store_write(rt_store *store, rt_error *error)
     if (!rt_store_lock(store, error))
         return NULL;
     rt_db *db = &store->writer;
+    /* In WAL mode SQLite would go on writing to a file that nobody can open again. */
+    int has_moved = 0;
+    sqlite3_file_control(db->sqlite, "main", SQLITE_FCNTL_HAS_MOVED, &has_moved);
+    if (has_moved)
+        rt_error_set(&db->error, RT_ERROR_IO,
+                     "the database %s was deleted or replaced while it was open; restart redtune",
+                     store->path);
     EXECUTE(db, "BEGIN IMMEDIATE");
     rt_schema_version(db); /* a newer redtune may have upgraded the file since it was opened */
     return begun(db, error);

@@ -91,8 +91,7 @@ rt_cursor rt_problems_tried(rt_db *db, const rt_selection *selection,
     return rt_query(db, sql.text, sql.values);
 }
 
-bool rt_op_is_stored(rt_db *db, const char *op)
+bool rt_problems_have_op(rt_db *db, const char *op)
 {
-    return SCALAR(db, "SELECT 1 FROM results WHERE op = ? LIMIT 1", TEXT(op)) ||
-           SCALAR(db, "SELECT 1 FROM problems WHERE op = ? LIMIT 1", TEXT(op));
+    return SCALAR(db, "SELECT 1 FROM problems WHERE op = ? LIMIT 1", TEXT(op));
 }

@@ -159,6 +159,11 @@ int64_t rt_results_newest(rt_db *db)
     return SCALAR(db, "SELECT max(id) FROM results");
 }
 
+bool rt_results_have_op(rt_db *db, const char *op)
+{
+    return SCALAR(db, "SELECT 1 FROM results WHERE op = ? LIMIT 1", TEXT(op));
+}
+
 rt_cursor rt_results_since(rt_db *db, int64_t id)
 {
     return QUERY(db, SELECT_RESULTS " WHERE id > ? ORDER BY id", INT(id));

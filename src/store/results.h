@@ -72,6 +72,8 @@ bool rt_results_next(rt_cursor *rows, rt_result_record *result);
 /* The highest id. Which results are current changes only when this does. */
 int64_t rt_results_newest(rt_db *db);
 
+bool rt_results_have_op(rt_db *db, const char *op);
+
 /* History too, by id. */
 rt_cursor rt_results_since(rt_db *db, int64_t id);
 

@@ -110,7 +110,7 @@ bool rt_problems_next(rt_cursor *rows, rt_problem_record *problem);
 rt_cursor rt_problems_tried(rt_db *db, const rt_selection *selection,
                             const rt_problem_record *after);
 
-/* Whether any result or problem has that name for its op. */
-bool rt_op_is_stored(rt_db *db, const char *op);
+/* Scans the table. */
+bool rt_problems_have_op(rt_db *db, const char *op);
 
 #endif

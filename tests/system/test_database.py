@@ -64,6 +64,11 @@ def test_a_daemon_does_not_write_to_a_schema_that_moved_on(api, redtune):
     assert "newer" in api.post("/v1/import", RESULTS.read_text(), 500)["error"]["message"]
 
 
+def test_a_daemon_does_not_write_to_a_deleted_file(api, redtune):
+    shutil.rmtree(redtune.db.parent)
+    assert "deleted" in api.post("/v1/import", RESULTS.read_text(), 500)["error"]["message"]
+
+
 @pytest.mark.parametrize("file_mode, folder_mode", [(0o444, 0o777), (0o666, 0o555)])
 def test_a_read_only_database_can_be_read(redtune, file_mode, folder_mode):
     user = {"user": NOBODY} if os.geteuid() == 0 else {}

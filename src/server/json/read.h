@@ -22,7 +22,7 @@ int64_t rt_member_int(const cJSON *object, const char *key, int64_t fallback);
 bool rt_member_flag(const cJSON *object, const char *key);
 
 #define RT_EACH(item, parent)                                                                      \
-    for (const cJSON *item = rt_first_child(parent); item; (item) = (item)->next)
+    for (const cJSON *(item) = rt_first_child(parent); item; (item) = (item)->next)
 
 static inline const cJSON *rt_first_child(const cJSON *parent)
 {

@@ -48,7 +48,7 @@ static bool check_type(checker *self, const cJSON *types, const cJSON *value)
     for (const cJSON *type = first; type; type = first == types ? NULL : type->next)
         if (is_of_type(value, type->valuestring))
             return true;
-    const char *name = first->valuestring;
+    const char *name = first ? first->valuestring : "null";
     return rt_fail(self->error, RT_ERROR_INVALID, "%s must be %s %s%s", subject(self),
                    strchr("aio", name[0]) ? "an" : "a", name,
                    strcmp(name, "integer") == 0 && cJSON_IsNumber(value) ? " below 2^53" : "");

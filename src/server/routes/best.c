@@ -27,7 +27,7 @@ static bool read_question(rt_exchange *x, question *q)
 {
     const char *machine = rt_query_text(x, "machine");
     q->machine = rt_find_machine(x, "machine", machine ? machine : "local");
-    if (!rt_query_op(x, q->subject.op))
+    if (!rt_query_op(x, q->subject.op, false))
         rt_refuse(x, RT_ERROR_INVALID, "op", "parameter 'op' is missing");
     if (!rt_query_dtype(x, &q->subject.dtype))
         for (size_t i = x->api->plugins.count; i-- > 0;)

@@ -55,8 +55,6 @@ static bool check_result(const rt_intake *intake, const rt_result_record *result
         return rt_fail(error, RT_ERROR_INVALID,
                        "'%s' must be a built-in op, or have a plugin_hash of letters and digits",
                        result->subject.op);
-    if (!(result->time_ns >= 1e-3 && result->time_ns <= 1e18))
-        return rt_fail(error, RT_ERROR_INVALID, "%g ns is no call's time", result->time_ns);
     return check_name("op", result->subject.op, error) &&
            check_name("variant", result->config.variant, error) &&
            (!result->default_config.chunk ||
@@ -171,8 +169,8 @@ static bool add_entry(rt_intake *intake, rt_db *db, const cJSON *entry, rt_error
     if (run && (!find_or_add_run(db, run, &result, error) ||
                 !add_evidence(intake, db, entry, &result, &is_new, error)))
         return false;
-    intake->effects[is_new ? rt_result_add(db, &result, false) : RT_RESULT_UNCHANGED]++;
-    return true;
+    intake->effects[RT_RESULT_UNCHANGED] += !is_new;
+    return !is_new || rt_intake_result(intake, db, &result, error);
 }
 
 static bool add_each(rt_exchange *x, rt_intake *intake, const char *key,

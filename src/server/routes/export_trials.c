@@ -1,5 +1,6 @@
 /* GET /v1/trials.csv and /v1/trials.t4.json */
 #include "runtime/problem.h"
+#include "server/json/utf8.h"
 #include "server/options.h"
 #include "server/render.h"
 #include "server/routes.h"
@@ -47,18 +48,21 @@ static void add_word_cell(rt_text *out, const char *word)
 }
 
 /* A spreadsheet may split the line at semicolons and ignore our quotes, so a formula could start
- * after one as well. */
+ * after one as well. Controls and broken UTF-8 become spaces. */
 static void add_prose(rt_text *out, const char *text)
 {
     rt_text_add(out, "\"");
-    for (bool may_start = true; *text; text++) {
-        if (may_start && strchr("=+-@", *text))
+    for (bool may_start = true; *text;) {
+        unsigned char byte = (unsigned char)*text;
+        size_t length = byte < 0x80 ? byte >= 0x20 && byte != 0x7f
+                                    : rt_utf8_length((const unsigned char *)text);
+        if (may_start && strchr("=+-@", byte))
             rt_text_add(out, "'");
-        bool is_control = (unsigned char)*text < 0x20 || *text == 0x7f;
-        rt_text_add_bytes(out, is_control ? " " : text, 1);
-        if (*text == '"')
+        if (byte == '"')
             rt_text_add(out, "\"");
-        may_start = *text == ';' || (may_start && (is_control || *text == ' ' || *text == '"'));
+        rt_text_add_bytes(out, length ? text : " ", rt_max(length, 1));
+        may_start = byte == ';' || (may_start && (!length || byte == ' ' || byte == '"'));
+        text += rt_max(length, 1);
     }
     rt_text_add(out, "\"");
 }

@@ -30,9 +30,7 @@ static bool on_row(void *context, const rt_result_row *row, rt_error *error)
     result.config = row->config;
     RT_SET_TEXT(result.plugin_hash, row->plugin_hash);
     result.time_ns = row->time_ns;
-    self->intake.effects[rt_result_add(self->db, &result, false)]++;
-    /* The transaction's own error takes this one's place. */
-    return rt_db_ok(self->db) || rt_fail(error, RT_ERROR_IO, "the database failed");
+    return rt_intake_result(&self->intake, self->db, &result, error);
 }
 
 void rt_post_import(rt_exchange *x)

@@ -22,6 +22,15 @@ const char *rt_intake_machine(rt_intake *intake, rt_db *db, const rt_validators 
     return memcpy(intake->fingerprints[intake->machine_count++], fingerprint, sizeof fingerprint);
 }
 
+bool rt_intake_result(rt_intake *intake, rt_db *db, rt_result_record *result, rt_error *error)
+{
+    if (!(result->time_ns >= 1e-6 && result->time_ns <= 1e18))
+        return rt_fail(error, RT_ERROR_INVALID, "no call takes %g ns", result->time_ns);
+    intake->effects[rt_result_add(db, result, false)]++;
+    /* The transaction's own error takes this one's place. */
+    return rt_db_ok(db) || rt_fail(error, RT_ERROR_IO, "the database failed");
+}
+
 void rt_intake_conclude(const rt_intake *intake, rt_exchange *x)
 {
     static const char *const names[RT_RESULT_EFFECT_COUNT] = {

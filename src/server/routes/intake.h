@@ -17,6 +17,8 @@ typedef struct {
 const char *rt_intake_machine(rt_intake *intake, rt_db *db, const rt_validators *validators,
                               const char *hardware, rt_error *error);
 
+bool rt_intake_result(rt_intake *intake, rt_db *db, rt_result_record *result, rt_error *error);
+
 /* Answers, and commits. */
 void rt_intake_conclude(const rt_intake *intake, rt_exchange *x);
 
