@@ -10,6 +10,7 @@ import socket
 import ssl
 import stat
 import subprocess
+from threading import Thread
 from urllib.parse import unquote
 
 import pytest
@@ -287,3 +288,22 @@ def test_tls(redtune, tmp_path):
             daemon.get("/v1/health")
         redtune.run("prune", "--server", daemon.url, "--ca-file", certificate)
         assert "--ca-file" in redtune.run("prune", "--server", daemon.url, status=1).stderr
+
+
+def test_it_stops_cleanly_under_load(daemon):
+    def hammer(method, path):
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while True:
+                statuses.append(daemon.request(method, path).status)
+
+    statuses = []
+    with stalled_run(daemon) as events:
+        calls = [("GET", path) for path in ("/v1/health", "/v1/trials.csv", "/v1/results", events)]
+        threads = [Thread(target=hammer, args=call) for call in [*calls, ("POST", "/v1/prune")] * 3]
+        for thread in threads:
+            thread.start()
+        wait_until(lambda: len(statuses) > 300)
+        assert daemon.stop() == 0, daemon.log
+        for thread in threads:
+            thread.join()
+    assert set(statuses) <= {200, 503}
