@@ -5,19 +5,7 @@
 #include_next <immintrin.h>
 
 #define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx512/cvt.h>
-#include <simde/x86/avx512/extract.h>
-#include <simde/x86/avx512/fmadd.h>
-#include <simde/x86/avx512/insert.h>
-#include <simde/x86/avx512/max.h>
-#include <simde/x86/avx512/min.h>
-#include <simde/x86/avx512/permutexvar.h>
-#include <simde/x86/avx512/shuffle.h>
-#include <simde/x86/avx512/sqrt.h>
-#include <simde/x86/avx512/store.h>
-#include <simde/x86/avx512/test.h>
-#include <simde/x86/avx512/unpackhi.h>
-#include <simde/x86/avx512/unpacklo.h>
+#include <simde/x86/avx512.h>
 
 /* SIMDe 0.7.4 lacks these. Each is its AVX2 twin on both halves. */
 #define ON_HALVES(result, half_result, half_argument, twin, a, ...)                                \
