@@ -172,7 +172,7 @@ __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const r
     const rt_problem *problem = &call->problem;
     const rt_shape shape = rt_reduced_runs(problem);
     const size_t outputs = shape.outer * shape.inner, bytes = rt_input_bytes(problem);
-    if (outputs == 0)
+    if (outputs == 0 || (bytes == 0 && rt_ops[problem->op].output == RT_OUTPUT_MAP))
         return true;
     plan p;
     p.call = call;

@@ -29,7 +29,7 @@ static fenced fence(size_t size, size_t gap)
 
 static size_t below(uint64_t *state, size_t bound)
 {
-    return rt_random(state) % bound;
+    return rt_random(state) % rt_max(bound, 1);
 }
 
 /* From 1 to most, each octave as likely as the next; a quarter are powers of two. */

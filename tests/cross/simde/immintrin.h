@@ -27,6 +27,8 @@
     ON_HALVES(__m256i, __m128i, __m256, _mm256_cvtps_ph, a, AND_ROUNDING)
 #define _mm512_cvtps_pd(a) ON_HALVES(__m512d, __m256d, __m128, _mm256_cvtps_pd, a)
 #define _mm512_cvtepu16_epi32(a) ON_HALVES(__m512i, __m256i, __m128i, _mm256_cvtepu16_epi32, a)
+#undef _mm512_shuffle_f32x4
+#define _mm512_shuffle_f32x4 simde_mm512_shuffle_f32x4
 #define _mm512_stream_ps simde_mm512_store_ps
 
 #endif
