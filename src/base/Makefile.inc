@@ -2,6 +2,7 @@ libcore_la_SOURCES += src/base/clock.h
 libcore_la_SOURCES += src/base/error.c src/base/error.h
 libcore_la_SOURCES += src/base/half.h
 libcore_la_SOURCES += src/base/isa.h
+libcore_la_SOURCES += src/base/pages.c src/base/pages.h
 libcore_la_SOURCES += src/base/parallel.c src/base/parallel.h
 libcore_la_SOURCES += src/base/random.h
 libcore_la_SOURCES += src/base/util.h

@@ -6,7 +6,7 @@ libcore_la_SOURCES += src/kernels/moments.c src/kernels/moments.h
 kernel_sources = src/kernels/element/f32.c src/kernels/element/f64.c src/kernels/element/f16.c \
 	src/kernels/element/bf16.c src/kernels/element/f32_wide.c
 EXTRA_DIST += src/kernels/instance.h src/kernels/types.h src/kernels/vector.h src/kernels/fold.h \
-	src/kernels/op.h src/kernels/op src/kernels/isa
+	src/kernels/fold src/kernels/op.h src/kernels/op src/kernels/isa
 
 noinst_LTLIBRARIES += libportable.la
 libcore_la_LIBADD += libportable.la

@@ -10,26 +10,18 @@
 #define OP_ENTRY(id, name, ...) &name##_op,
 static const op *const ops[RT_OP_COUNT] = {RT_OPS(OP_ENTRY)};
 
-/* Output i's partial: from the summary if there is one that vouches for it. */
-static partial partial_for(const rt_call *call, const rt_panel *panel, const summary *s, size_t i)
+OUT_OF_LINE void summarise_carefully(const rt_call *call, const rt_panel *panel, size_t i,
+                                     partial *p)
 {
-    const op *o = ops[call->problem.op];
-    partial p;
-    if (s && !isnan(s->total[i])) {
-        p = o->partial_of(panel, s, i);
-    } else {
-        size_t offset = i / panel->width * panel->pitch + i % panel->width;
-        run r = {panel->data, panel->length, panel->inner, panel->chunk};
-        if (r.length)
-            r.data += offset;
-        p = o->careful(call, r);
-    }
-    p.count = panel->length;
-    p.index += panel->start;
-    return p;
+    run r = {panel->data, panel->length, panel->inner, panel->chunk};
+    if (r.length)
+        r.data += i / panel->width * panel->pitch + i % panel->width;
+    *p = ops[call->problem.op]->careful(call, r);
+    p->count = panel->length;
+    p->index += panel->start;
 }
 
-static void reduce_panel(const rt_call *call, const rt_panel *panel)
+OUT_OF_LINE void reduce_panel(const rt_call *call, const rt_panel *panel)
 {
     const op *o = ops[call->problem.op];
     summary s;
@@ -41,75 +33,139 @@ static void reduce_panel(const rt_call *call, const rt_panel *panel)
     }
     for (size_t i = 0; i < outputs_of(panel); i++) {
         if (panel->scalar || isnan(s.total[i])) {
-            partial whole = partial_for(call, panel, NULL, i);
+            partial whole;
+            summarise_carefully(call, panel, i, &whole);
             o->finish(call, panel->output + i, &whole);
         }
     }
 }
 
-INLINE rt_panel one_chain_panel(const rt_call *call, size_t length)
+OUT_OF_LINE void summarise_panel(const rt_call *call, const rt_panel *panel, summary *s)
 {
-    if (length == 0 || length > RT_LONGEST_ONE_CHAIN)
-        __builtin_unreachable();
-    return (rt_panel){.data = call->data,
-                      .limit = (const element *)call->data + length,
-                      .blocks = 1,
-                      .length = length,
-                      .width = 1,
-                      .pitch = length,
-                      .inner = 1,
-                      .chunk = RT_MAX_CHUNK,
-                      .one_chain = true};
+    ops[call->problem.op]->summarise(call, panel, s);
 }
 
-/* An op's own code, compiled again for a panel whose shape is known but for its length. */
-#define DEFINE_ONE_CHAIN(id, name, ...)                                                            \
-    __attribute__((flatten)) static bool name##_one_chain(const rt_call *call, size_t length)      \
-    {                                                                                              \
-        const rt_panel row = one_chain_panel(call, length);                                        \
-        summary s;                                                                                 \
-        if (call->problem.op != RT_OP_##id)                                                        \
-            __builtin_unreachable();                                                               \
-        if (name##_op.summarise(call, &row, &s))                                                   \
-            return false;                                                                          \
-        name##_op.write(call, &row, &s);                                                           \
-        return true;                                                                               \
-    }
-RT_OPS(DEFINE_ONE_CHAIN)
-#define ONE_CHAIN_ENTRY(id, name, ...) name##_one_chain,
+/* The functions from here to DEFINE_OP are compiled once for each op, which they then inline. */
 
-static void merge(const rt_call *call, partial *into, const partial *next)
+/* Returns false, having written nothing, if any row needs the careful path. */
+INLINE bool reduce_known_form(const op *o, const rt_call *call, rt_form form, const element *at,
+                              size_t rows, size_t length, size_t output)
 {
-    ops[call->problem.op]->merge(call, into, next);
+    if (rows == 0 || length == 0 || length > RT_LONGEST_ONE_CHAIN)
+        __builtin_unreachable();
+    const rt_panel panel = {.data = at,
+                            .limit = at + rows * length,
+                            .blocks = rows,
+                            .length = length,
+                            .width = 1,
+                            .pitch = length,
+                            .inner = 1,
+                            .output = output,
+                            .chunk = RT_MAX_CHUNK,
+                            .form = form};
+    summary s;
+    if (o->summarise(call, &panel, &s))
+        return false;
+    o->write(call, &panel, &s);
+    return true;
+}
+
+OUT_OF_LINE void reduce_some_rows(const rt_call *call, const rt_panel *rows, size_t first,
+                                  size_t count)
+{
+    rt_panel some = *rows;
+    some.data = (const element *)rows->data + first * rows->length;
+    some.output += first;
+    some.blocks = count;
+    reduce_panel(call, &some);
+}
+
+INLINE void reduce_short_rows(rt_op id, const op *o, const rt_call *call, const rt_panel *rows)
+{
+    /* Enough rows to hide a pass's latency, and so few that memory is kept busy between passes. */
+    enum { BATCH_BYTES = 4096, MOST_VECTORS = 16 };
+    rt_call known = *call; /* so that stores cannot seem to change it */
+    known.problem.op = id;
+    const element *data = rows->data;
+    const size_t length = rows->length, output = rows->output;
+    const size_t readable = (size_t)((const element *)rows->limit - data);
+    const size_t inside = readable < LANES ? 0 : rt_min(rows->blocks, (readable - LANES) / length);
+    const size_t batch = rt_min(rt_ceil_div(BATCH_BYTES / sizeof(velement), length), MOST_VECTORS);
+    size_t row = 0;
+    for (size_t vectors; (vectors = rt_min(batch, (inside - row) / LANES)); row += vectors * LANES)
+        if (!reduce_known_form(o, &known, RT_SHORT_ROWS, data + row * length, vectors * LANES,
+                               length, output + row))
+            reduce_some_rows(call, rows, row, vectors * LANES);
+    if (row < rows->blocks)
+        reduce_some_rows(call, rows, row, rows->blocks - row);
+}
+
+INLINE void merge(const op *o, const rt_call *call, partial *into, const partial *next)
+{
+    o->merge(call, into, next);
     into->count += next->count;
 }
 
-static void accumulate_panel(const rt_call *call, const rt_panel *panel, void *partials, bool first)
+INLINE void accumulate_panel(const op *o, const rt_call *call, const rt_panel *shared,
+                             partial *each, bool first)
 {
-    partial *each = partials;
+    const rt_panel panel = *shared;
     summary s;
-    if (!panel->scalar)
-        ops[call->problem.op]->summarise(call, panel, &s);
-    for (size_t i = 0; i < outputs_of(panel); i++) {
-        partial next = partial_for(call, panel, panel->scalar ? NULL : &s, i);
+    if (!panel.scalar)
+        summarise_panel(call, shared, &s);
+    for (size_t i = 0; i < outputs_of(&panel); i++) {
+        partial next;
+        if (panel.scalar || isnan(s.total[i])) {
+            partial careful;
+            summarise_carefully(call, shared, i, &careful);
+            next = careful;
+        } else {
+            next = o->partial_of(&panel, &s, i);
+            next.count = panel.length;
+            next.index += panel.start;
+        }
         if (first)
             each[i] = next;
         else
-            merge(call, &each[i], &next);
+            merge(o, call, &each[i], &next);
     }
 }
 
-static void conclude_panel(const rt_call *call, const rt_panel *panel, void *partials, size_t spans,
-                           size_t stride)
+INLINE void conclude_panel(const op *o, const rt_call *call, const rt_panel *panel, partial *each,
+                           size_t spans, size_t stride)
 {
-    const op *o = ops[call->problem.op];
-    partial *each = partials;
+    const size_t width = panel->width;
     for (size_t span = 1; span < spans; span++)
-        for (size_t i = 0; i < panel->width; i++)
-            merge(call, &each[i], &each[span * stride + i]);
-    for (size_t i = 0; i < panel->width && !o->map; i++)
+        for (size_t i = 0; i < width; i++)
+            merge(o, call, &each[i], &each[span * stride + i]);
+    for (size_t i = 0; i < width && !o->map; i++)
         o->finish(call, panel->output + i, &each[i]);
 }
+
+#define DEFINE_OP(id, name, ...)                                                                   \
+    FLATTENED bool name##_short_row(const rt_call *call, size_t length)                            \
+    {                                                                                              \
+        if (call->problem.op != RT_OP_##id)                                                        \
+            __builtin_unreachable();                                                               \
+        return reduce_known_form(&name##_op, call, RT_SHORT_ROW, call->data, 1, length, 0);        \
+    }                                                                                              \
+    FLATTENED void name##_short_rows(const rt_call *call, const rt_panel *rows)                    \
+    {                                                                                              \
+        reduce_short_rows(RT_OP_##id, &name##_op, call, rows);                                     \
+    }                                                                                              \
+    FLATTENED void name##_accumulate(const rt_call *call, const rt_panel *panel, void *partials,   \
+                                     bool first)                                                   \
+    {                                                                                              \
+        accumulate_panel(&name##_op, call, panel, partials, first);                                \
+    }                                                                                              \
+    FLATTENED void name##_conclude(const rt_call *call, const rt_panel *panel, void *partials,     \
+                                   size_t spans, size_t stride)                                    \
+    {                                                                                              \
+        conclude_panel(&name##_op, call, panel, partials, spans, stride);                          \
+    }
+RT_OPS(DEFINE_OP)
+#define OP_KERNELS(id, name, ...)                                                                  \
+    {reduce_panel, name##_short_rows, name##_short_row, name##_accumulate, name##_conclude},
 
 static void map_panel(const rt_call *call, const rt_panel *panel, const void *whole)
 {
@@ -145,10 +201,7 @@ const rt_kernels KERNELS_NAME(ISA, ELEMENT) = {
     .partial_size = sizeof(partial),
     .epsilon = REAL_LIMIT(EPSILON),
     .wide_epsilon = WIDE_EPSILON,
-    .reduce = reduce_panel,
-    .reduce_one_chain = {RT_OPS(ONE_CHAIN_ENTRY)},
-    .accumulate = accumulate_panel,
-    .conclude = conclude_panel,
+    .ops = {RT_OPS(OP_KERNELS)},
     .map = map_panel,
     .read = read_bytes,
 };

@@ -7,9 +7,12 @@
 enum {
     RT_PANEL_BYTES = 4096, /* a panel's outputs fill at most this much with one accumulator each */
     RT_MAX_LANES = 16,
-    RT_LONGEST_ONE_CHAIN = 128,
+    RT_LONGEST_ONE_CHAIN = 256,
     RT_ACCUMULATORS = 4, /* the chains of additions that share a chunk */
 };
+
+/* A short row is one for which rt_is_one_chain. RT_SHORT_ROWS come in multiples of the lanes. */
+typedef enum { RT_ANY_FORM, RT_SHORT_ROW, RT_SHORT_ROWS } rt_form;
 
 /* A blocks x length x width part of the input, small enough to be read again from cache. Its
  * outputs are consecutive: it spans all of inner, or is one block at least RT_MAX_LANES wide. */
@@ -21,24 +24,22 @@ typedef struct {
     size_t output;       /* the index of the first */
     size_t start;        /* the first row's position along the whole length */
     size_t chunk;
-    bool scalar;    /* take the careful path throughout */
-    bool one_chain; /* it is one row, and rt_is_one_chain */
+    bool scalar; /* take the careful path throughout */
+    rt_form form;
 } rt_panel;
 
-/* Every op, for one ISA and element type. A partial is one output's state after part of its length.
- * No output's bits depend on the others in its panel. */
-typedef struct rt_kernels {
-    size_t lanes;
-    size_t panel_outputs;
-    size_t partial_size;
-    double epsilon, wide_epsilon; /* of the vector accumulators, and of partials */
-
+/* One op's functions. A partial is one output's state after part of its length. No output's bits
+ * depend on the others in its panel. */
+typedef struct {
     /* Writes the outputs of a panel that holds their whole length. */
     void (*reduce)(const rt_call *call, const rt_panel *panel);
 
-    /* The same for a call whose input is one row and one chain, in a fraction of the time. They
-     * return false, having written nothing, where the careful path is needed. */
-    bool (*reduce_one_chain[RT_OP_COUNT])(const rt_call *call, size_t length);
+    /* The same, in a fraction of the time, for a panel of any number of short rows. */
+    void (*reduce_short_rows)(const rt_call *call, const rt_panel *rows);
+
+    /* And for a call whose input is one short row. Returns false, having written nothing, where the
+     * careful path is needed. */
+    bool (*reduce_short_row)(const rt_call *call, size_t length);
 
     /* Sets one partial for each output, or merges the panel into those of the rows before it. */
     void (*accumulate)(const rt_call *call, const rt_panel *panel, void *partials, bool first);
@@ -47,6 +48,15 @@ typedef struct rt_kernels {
      * unless the op is a map. */
     void (*conclude)(const rt_call *call, const rt_panel *panel, void *partials, size_t spans,
                      size_t stride);
+} rt_op_kernels;
+
+/* Every op, for one ISA and element type. */
+typedef struct rt_kernels {
+    size_t lanes;
+    size_t panel_outputs;
+    size_t partial_size;
+    double epsilon, wide_epsilon; /* of the vector accumulators, and of partials */
+    rt_op_kernels ops[RT_OP_COUNT];
 
     /* A map's second pass, over part of one row. */
     void (*map)(const rt_call *call, const rt_panel *panel, const void *partial);
@@ -54,6 +64,13 @@ typedef struct rt_kernels {
     /* Returns whether any byte is set. */
     unsigned (*read)(const void *data, size_t bytes);
 } rt_kernels;
+
+/* Whether a map writes a separate output that is larger than the cache. */
+static inline bool rt_outgrows_cache(const rt_call *call)
+{
+    return call->cache_bytes && call->out != call->data &&
+           rt_input_bytes(&call->problem) > call->cache_bytes;
+}
 
 /* The rows of `inner` columns that share a vector are 2 to this power. */
 static inline unsigned rt_packing(size_t lanes, size_t inner)
@@ -71,10 +88,11 @@ static inline size_t rt_chain(size_t chunk, unsigned packing)
     return chain ? chain : 1;
 }
 
-static inline bool rt_is_one_chain(size_t length, size_t lanes, size_t chunk)
+/* A lone chain may be longer by the two additions that would have joined it to others. */
+static inline bool rt_is_one_chain(size_t length, size_t chunk, unsigned packing)
 {
-    return length > 0 && length <= RT_LONGEST_ONE_CHAIN &&
-           ((length + lanes - 1) & -lanes) <= chunk / RT_ACCUMULATORS;
+    return length - 1 < RT_LONGEST_ONE_CHAIN &&
+           (length - 1) >> packing < rt_chain(chunk, packing) + 2;
 }
 
 #endif

@@ -24,6 +24,14 @@ typedef struct {
     size_t length, stride, chunk;
 } run;
 
+/* For summarise and write, which a FLATTENED function must inline. clang flattens only direct
+ * calls, and gcc refuses to force indirect ones. */
+#ifdef __clang__
+#define STAGE INLINE
+#else
+#define STAGE static
+#endif
+
 typedef struct {
     /* Returns whether it marked any output. */
     bool (*summarise)(const rt_call *call, const rt_panel *panel, summary *s);
@@ -50,11 +58,23 @@ static inline wide run_element(run r, size_t i)
     return load_one(r.data + i * r.stride);
 }
 
-/* Marks the doubtful outputs of the vector at i, and returns those that exist. */
-static inline vint mark(summary *s, size_t i, size_t outputs, vint doubtful)
+/* The outputs from i on, of which a vector holds the first LANES. */
+static inline size_t outputs_from(const rt_panel *panel, size_t i)
+{
+    return form_of(panel) == RT_SHORT_ROWS ? LANES : outputs_of(panel) - i;
+}
+
+/* The lanes of the vector at i that hold an output. */
+static inline vint present(const rt_panel *panel, size_t i)
+{
+    return first_lanes(outputs_from(panel, i));
+}
+
+/* Marks the doubtful outputs of the vector at i, and returns those that are present. */
+static inline vint mark(const rt_panel *panel, summary *s, size_t i, vint doubtful)
 {
     put(s->total + i, (vreal)((vint)get(s->total + i) | doubtful));
-    return doubtful & first_lanes(outputs - i);
+    return doubtful & present(panel, i);
 }
 
 #endif

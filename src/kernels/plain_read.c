@@ -23,6 +23,11 @@ static void read_lines(const void *context, size_t begin, size_t end)
 
 void rt_plain_read(const void *data, size_t bytes, int threads, rt_isa isa)
 {
-    reading r = {rt_plain_variant(isa)->kernels[REDTUNE_F32], data, bytes};
-    rt_parallel_for(threads, rt_ceil_div(bytes, LINE), read_lines, &r);
+    /* A load that spans two lines is slower, so the bytes before the first whole one go apart. */
+    size_t head = rt_min(-(uintptr_t)data % LINE, bytes);
+    reading r = {rt_plain_variant(isa)->kernels[REDTUNE_F32], data, head};
+    read_lines(&r, 0, 1);
+    r.data += head;
+    r.bytes = bytes - head;
+    rt_parallel_for(threads, rt_ceil_div(r.bytes, LINE), read_lines, &r);
 }

@@ -3,6 +3,7 @@
  * Outputs are independent, so they are shared out in any way that suits the threads. Cuts along the
  * length decide the bits, so they depend on the shape alone: a long output is cut into pieces that
  * stay in cache, runs of pieces form spans, and the spans' partials are merged in order. */
+#include "base/pages.h"
 #include "base/parallel.h"
 #include "base/util.h"
 #include "kernels/kernel.h"
@@ -22,6 +23,7 @@ enum {
 typedef struct {
     const rt_call *call;
     const rt_kernels *kernels;
+    const rt_op_kernels *op;
     rt_panel whole;
     size_t element_size;
     size_t slices, widest_slice;
@@ -56,6 +58,16 @@ static rt_panel rows_of(const plan *p, rt_panel panel, size_t start, size_t most
     return panel;
 }
 
+static void reduce_short_rows(const void *context, size_t begin, size_t end)
+{
+    const plan *p = context;
+    rt_panel rows = p->whole;
+    rows.data = (const char *)rows.data + begin * rows.pitch * p->element_size;
+    rows.blocks = end - begin;
+    rows.output = begin;
+    p->op->reduce_short_rows(p->call, &rows);
+}
+
 static void reduce_units(const void *context, size_t begin, size_t end)
 {
     const plan *p = context;
@@ -69,7 +81,7 @@ static void reduce_units(const void *context, size_t begin, size_t end)
     for (size_t unit = begin; unit < end; unit += blocks) {
         rt_panel panel = unit_panel(p, unit);
         panel.blocks = rt_min(blocks, end - unit);
-        p->kernels->reduce(p->call, &panel);
+        p->op->reduce(p->call, &panel);
     }
 }
 
@@ -87,7 +99,7 @@ static void accumulate_tasks(const void *context, size_t begin, size_t end)
         size_t first = task % p->spans * p->span, last = rt_min(first + p->span, unit.length);
         for (size_t start = first; start < last; start += p->piece) {
             rt_panel piece = rows_of(p, unit, start, p->piece);
-            p->kernels->accumulate(p->call, &piece, task_partials(p, task), start == first);
+            p->op->accumulate(p->call, &piece, task_partials(p, task), start == first);
         }
     }
 }
@@ -97,8 +109,7 @@ static void conclude_units(const void *context, size_t begin, size_t end)
     const plan *p = context;
     for (size_t i = begin; i < end; i++) {
         rt_panel unit = unit_panel(p, p->first_unit + i);
-        p->kernels->conclude(p->call, &unit, task_partials(p, i * p->spans), p->spans,
-                             p->widest_slice);
+        p->op->conclude(p->call, &unit, task_partials(p, i * p->spans), p->spans, p->widest_slice);
     }
 }
 
@@ -167,6 +178,18 @@ static bool reduce_in_spans(plan *p, int threads)
     return true;
 }
 
+/* To an exact op a chunk only says how to read. Rows read side by side come slowly from memory once
+ * they are long, which costs less than searching them for an index would. */
+static inline size_t chunk_of(const rt_problem *problem, const rt_config *config)
+{
+    if (!rt_ops[problem->op].exact)
+        return config->chunk;
+    if (problem->shape.inner > 1)
+        return rt_default_chunk(problem, config->variant);
+    bool finds_index = rt_ops[problem->op].output == RT_OUTPUT_INDEX;
+    return RT_ACCUMULATORS * (finds_index ? RT_LONGEST_ONE_CHAIN : RT_LONGEST_ONE_CHAIN * 3 / 8);
+}
+
 __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const rt_config *config)
 {
     const rt_problem *problem = &call->problem;
@@ -174,9 +197,12 @@ __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const r
     const size_t outputs = shape.outer * shape.inner, bytes = rt_input_bytes(problem);
     if (outputs == 0 || (bytes == 0 && rt_ops[problem->op].output == RT_OUTPUT_MAP))
         return true;
+    if (rt_ops[problem->op].output == RT_OUTPUT_MAP && rt_outgrows_cache(call))
+        rt_pages_provide(call->out, bytes, config->threads);
     plan p;
     p.call = call;
     p.kernels = config->variant->kernels[problem->dtype];
+    p.op = &p.kernels->ops[problem->op];
     p.element_size = rt_dtypes[problem->dtype].size;
     p.whole = (rt_panel){
         .data = call->data,
@@ -186,13 +212,17 @@ __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const r
         .width = shape.inner,
         .pitch = shape.length * shape.inner,
         .inner = shape.inner,
-        .chunk =
-            rt_ops[problem->op].exact ? rt_default_chunk(problem, config->variant) : config->chunk,
+        .chunk = chunk_of(problem, config),
         .scalar = config->variant->scalar || shape.length == 0,
     };
+    if (shape.inner == 1 && !p.whole.scalar &&
+        rt_is_one_chain(shape.length, p.whole.chunk, rt_packing(p.kernels->lanes, 1))) {
+        rt_parallel_for(config->threads, shape.outer, reduce_short_rows, &p);
+        return true;
+    }
     /* What the cuts would come to, without their divisions. */
     if (bytes <= PANEL_INPUT_BYTES && outputs <= p.kernels->panel_outputs && config->threads == 1) {
-        p.kernels->reduce(call, &p.whole);
+        p.op->reduce(call, &p.whole);
         return true;
     }
     cut_length(&p);
@@ -208,8 +238,9 @@ bool rt_reduce(const rt_call *call, const rt_config *config)
     const rt_kernels *kernels = config->variant->kernels[call->problem.dtype];
     const rt_shape shape = rt_reduced_runs(&call->problem);
     if (shape.outer == 1 && shape.inner == 1 && !config->variant->scalar &&
-        rt_is_one_chain(shape.length, kernels->lanes, config->chunk) &&
-        kernels->reduce_one_chain[call->problem.op](call, shape.length))
+        rt_is_one_chain(shape.length, chunk_of(&call->problem, config),
+                        rt_packing(kernels->lanes, 1)) &&
+        kernels->ops[call->problem.op].reduce_short_row(call, shape.length))
         return true;
     return reduce_panels(call, config);
 }

@@ -4,13 +4,15 @@
  *   vector_fma(a, b, c)        a * b + c, rounded once if VECTOR_FUSES
  *   vector_max, vector_min     either one if there is a NaN
  *   vector_sqrt(a)
+ *   vector_held(a)             a, in a register: gcc would load it again for each use
  *   vector_any(mask)
+ *   vector_bits(mask)          a bit for each lane, the first lowest
  *   vector_permute(a, lanes)   a[lanes[i] % LANES]
  *   vector_items(a, b, odd)    in each 16-byte block, a's even (or odd) lanes and then b's
  *   vector_blocks(a, b, odd)   a's even (or odd) 16-byte blocks and then b's
  *   vector_stream(to, a)       an aligned store that may bypass the cache, until vector_fence()
  *   vector_from_f32            for double lanes
- *   vector_from_f16, vector_to_f16, vector_from_u16   for float lanes */
+ *   vector_from_f16, vector_to_f16, vector_from_u16, vector_to_u16   for float lanes */
 #ifndef RT_KERNELS_TYPES_H
 #define RT_KERNELS_TYPES_H
 

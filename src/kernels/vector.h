@@ -9,6 +9,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE static __attribute__((noinline))
+#define FLATTENED static __attribute__((flatten, noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 /* Bytes, because a caller's pointer may have any alignment. */
@@ -59,6 +60,16 @@ static inline vint lane_quotients(size_t phase, size_t divisor)
 {
     vreal lanes = __builtin_convertvector(lane_numbers(), vreal) + splat_count(phase) + (real)0.5;
     return __builtin_convertvector(lanes * (1 / (real)(int32_t)divisor), vint);
+}
+
+/* Exchanges lanes that are `distance` apart, a constant power of two. */
+INLINE vreal swap_lanes(vreal values, unsigned distance)
+{
+    vreal swapped = values;
+    UNROLLED
+    for (unsigned i = 0; i < LANES; i++)
+        swapped[i] = values[i ^ distance];
+    return swapped;
 }
 
 static inline vreal choose(vint mask, vreal chosen, vreal otherwise)

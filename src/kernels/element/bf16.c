@@ -16,7 +16,7 @@ static inline vreal widen(velement elements)
 static inline velement narrow(vreal values)
 {
     vbits bits = (vbits)values, is_number = (vbits)(values <= INFINITY);
-    return __builtin_convertvector((bits + (is_number & (0x7fff + (bits >> 16 & 1)))) >> 16, vu16);
+    return vector_to_u16((bits + (is_number & (0x7fff + (bits >> 16 & 1)))) >> 16);
 }
 
 #include "kernels/instance.h"

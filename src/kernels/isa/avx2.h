@@ -33,9 +33,20 @@ static inline vreal vector_sqrt(vreal a)
     return PACKED(sqrt)(a);
 }
 
+static inline vreal vector_held(vreal a)
+{
+    __asm__("" : "+x"(a));
+    return a;
+}
+
+static inline unsigned vector_bits(vint mask)
+{
+    return (unsigned)PACKED(movemask)((vreal)mask);
+}
+
 static inline bool vector_any(vint mask)
 {
-    return PACKED(movemask)((vreal)mask) != 0;
+    return vector_bits(mask) != 0;
 }
 
 static inline vreal vector_blocks(vreal a, vreal b, bool odd)
@@ -72,6 +83,12 @@ static inline vreal vector_from_f16(vu16 halves)
 static inline vu16 vector_to_f16(vreal a)
 {
     return (vu16)_mm256_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT);
+}
+
+static inline vu16 vector_to_u16(vbits small)
+{
+    return (vu16)_mm_packus_epi32(_mm256_castsi256_si128((__m256i)small),
+                                  _mm256_extracti128_si256((__m256i)small, 1));
 }
 
 static inline vbits vector_from_u16(vu16 halves)

@@ -33,9 +33,26 @@ static inline vreal vector_sqrt(vreal a)
     return PACKED(sqrt)(a);
 }
 
+static inline vreal vector_held(vreal a)
+{
+#ifdef __AVX512F__ /* and not its emulation */
+    __asm__("" : "+v"(a));
+#endif
+    return a;
+}
+
+static inline unsigned vector_bits(vint mask)
+{
+#if REAL_BYTES == 4
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask);
+#else
+    return _mm512_test_epi64_mask((__m512i)mask, (__m512i)mask);
+#endif
+}
+
 static inline bool vector_any(vint mask)
 {
-    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+    return vector_bits(mask) != 0;
 }
 
 static inline vreal vector_permute(vreal a, vint lanes)
@@ -73,6 +90,11 @@ static inline vreal vector_from_f16(vu16 halves)
 static inline vu16 vector_to_f16(vreal a)
 {
     return (vu16)_mm512_cvtps_ph(a, _MM_FROUND_TO_NEAREST_INT);
+}
+
+static inline vu16 vector_to_u16(vbits small)
+{
+    return __builtin_convertvector(small, vu16);
 }
 
 static inline vbits vector_from_u16(vu16 halves)

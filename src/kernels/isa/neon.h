@@ -33,6 +33,18 @@ static inline vreal vector_sqrt(vreal a)
     return PACKED(sqrt)(a);
 }
 
+static inline vreal vector_held(vreal a)
+{
+    return a;
+}
+
+static inline unsigned vector_bits(vint mask)
+{
+    const uint32x4_t weights = {1, REAL_BYTES == 4 ? 2 : 0, REAL_BYTES == 4 ? 4 : 2,
+                                REAL_BYTES == 4 ? 8 : 0};
+    return vaddvq_u32((uint32x4_t)mask & weights);
+}
+
 static inline bool vector_any(vint mask)
 {
     return vmaxvq_u32((uint32x4_t)mask) != 0;
@@ -76,6 +88,11 @@ static inline vreal vector_from_f16(vu16 halves)
 static inline vu16 vector_to_f16(vreal a)
 {
     return (vu16)vcvt_f16_f32(a);
+}
+
+static inline vu16 vector_to_u16(vbits small)
+{
+    return vmovn_u32(small);
 }
 
 static inline vbits vector_from_u16(vu16 halves)

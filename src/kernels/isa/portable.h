@@ -34,6 +34,19 @@ static inline vreal vector_sqrt(vreal a)
     return a;
 }
 
+static inline vreal vector_held(vreal a)
+{
+    return a;
+}
+
+static inline unsigned vector_bits(vint mask)
+{
+    unsigned bits = 0;
+    for (int i = 0; i < LANES; i++)
+        bits |= (unsigned)mask[i] & 1U << i;
+    return bits;
+}
+
 static inline bool vector_any(vint mask)
 {
     uint64_t halves[2];
@@ -85,6 +98,11 @@ static inline vu16 vector_to_f16(vreal a)
     for (int i = 0; i < LANES; i++)
         halves[i] = rt_float_to_f16(a[i]);
     return halves;
+}
+
+static inline vu16 vector_to_u16(vbits small)
+{
+    return __builtin_convertvector(small, vu16);
 }
 
 static inline vbits vector_from_u16(vu16 halves)

@@ -15,59 +15,62 @@ static inline pair place_step(pair so_far, vreal x, context about)
 PASS(place, .first = MAXIMISES, .centred = true)
 
 /* A search stops halfway on average, but mispredicts when it does. */
-static inline bool searches(const rt_panel *panel)
+static inline bool searches(size_t length, size_t inner)
 {
-    return panel->inner == 1 && panel->length > (size_t)32 * LANES;
+    return inner == 1 && length > RT_LONGEST_ONE_CHAIN;
 }
 
-/* The first place of a value that the row has at or after `place`. */
+/* The first place of a value that the row has, but not before `place`. */
 static size_t search(const element *row, size_t length, size_t place, real value)
 {
-    for (; place + (size_t)FOUR * LANES <= length; place += (size_t)FOUR * LANES) {
-        vint found = {0};
+    enum { STEP = FOUR * LANES };
+    for (;; place += STEP) {
+        size_t from = rt_min(place, length - STEP);
+        vint found[FOUR];
         UNROLLED
         for (size_t i = 0; i < FOUR; i++)
-            found |= load(row + place + i * LANES) == value;
-        if (vector_any(found))
-            break;
+            found[i] = load(row + from + i * LANES) == value;
+        if (vector_any(found[0] | found[1] | found[2] | found[3]) || from < place) {
+            uint64_t bits = (uint64_t)1 << (STEP - 1); /* in case the caller changed the row */
+            UNROLLED
+            for (size_t i = 0; i < FOUR; i++)
+                bits |= (uint64_t)vector_bits(found[i]) << i * LANES;
+            return from + (size_t)__builtin_ctzll(bits);
+        }
     }
-    while (place + LANES <= length && !vector_any(load(row + place) == value))
-        place += LANES;
-    while (place + 1 < length && load_one(row + place) != value)
-        place++;
-    return place;
 }
 
-static bool argmax_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+STAGE bool argmax_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     bool marked = extreme_summarise(call, panel, s);
-    if (!searches(panel))
+    if (!searches(panel->length, panel->inner))
         fold(&place_pass, panel, s->detail, NULL, s->centre);
     return marked;
 }
 
 static partial argmax_partial(const rt_panel *panel, const summary *s, size_t i)
 {
-    return (partial){.centre = s->centre[i],
-                     .index = searches(panel) ? 0 : panel->length - (size_t)s->detail[i]};
+    return (partial){
+        .centre = s->centre[i],
+        .index = searches(panel->length, panel->inner) ? 0 : panel->length - (size_t)s->detail[i]};
 }
 
 static void argmax_finish(const rt_call *call, size_t output, const partial *whole)
 {
     const rt_shape *shape = &call->problem.shape;
     int64_t index = (int64_t)whole->index;
-    if (shape->inner == 1 && !isnan(whole->centre))
+    if (searches(shape->length, shape->inner) && !isnan(whole->centre))
         index = (int64_t)search((const element *)call->data + output * shape->length, shape->length,
                                 whole->index, (real)whole->centre);
     memcpy((char *)call->out + output * sizeof index, &index, sizeof index);
 }
 
-static void argmax_write(const rt_call *call, const rt_panel *panel, const summary *s)
+STAGE void argmax_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     typedef int32_t vi32 __attribute__((vector_size(LANES * sizeof(int32_t))));
     typedef int64_t vi64 __attribute__((vector_size(LANES * sizeof(int64_t))));
     const size_t outputs = outputs_of(panel);
-    if (searches(panel)) {
+    if (searches(panel->length, panel->inner)) {
         for (size_t i = 0; i < outputs; i++)
             argmax_finish(call, panel->output + i, &(partial){.centre = s->centre[i]});
         return;
@@ -76,7 +79,7 @@ static void argmax_write(const rt_call *call, const rt_panel *panel, const summa
         vreal places = splat_count(panel->length) - vector_max(get(s->detail + i), splat(0));
         vi64 indexes = __builtin_convertvector(__builtin_convertvector(places, vi32), vi64);
         store_lanes((char *)call->out + (panel->output + i) * sizeof(int64_t), &indexes,
-                    sizeof(int64_t), outputs - i);
+                    sizeof(int64_t), outputs_from(panel, i));
     }
 }
 

@@ -13,12 +13,14 @@ static inline bool seeks_least(const rt_call *call)
 static inline pair max_step(pair so_far, vreal x, context about)
 {
     (void)about;
+    x = vector_held(x);
     return (pair){vector_max(so_far.first, x), so_far.second + x};
 }
 
 static inline pair min_step(pair so_far, vreal x, context about)
 {
     (void)about;
+    x = vector_held(x);
     return (pair){vector_min(so_far.first, x), so_far.second + x};
 }
 
@@ -26,7 +28,7 @@ PASS(max, .first = MAXIMISES, .paired = true)
 
 PASS(min, .first = MINIMISES, .paired = true)
 
-static bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+STAGE bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     if (seeks_least(call))
         fold(&min_pass, panel, s->centre, s->total, NULL);
@@ -34,14 +36,14 @@ static bool extreme_summarise(const rt_call *call, const rt_panel *panel, summar
         fold(&max_pass, panel, s->centre, s->total, NULL);
     vint marked = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
-        marked |= is_nan(get(s->total + i)) & first_lanes(outputs - i);
+        marked |= is_nan(get(s->total + i)) & present(panel, i);
     return vector_any(marked);
 }
 
-static void extreme_write(const rt_call *call, const rt_panel *panel, const summary *s)
+STAGE void extreme_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
-        store_results(call->out, panel->output + i, get(s->centre + i), outputs - i);
+        store_results(call->out, panel->output + i, get(s->centre + i), outputs_from(panel, i));
 }
 
 static partial extreme_partial(const rt_panel *panel, const summary *s, size_t i)

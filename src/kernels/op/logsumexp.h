@@ -14,19 +14,20 @@ static inline pair exp_step(pair so_far, vreal x, context about)
 
 PASS(exp, .first = ADDS, .centred = true)
 
-static bool logsumexp_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+STAGE bool logsumexp_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     bool marked = extreme_summarise(call, panel, s);
     fold(&exp_pass, panel, s->detail, NULL, s->centre);
     return marked;
 }
 
-static void logsumexp_write(const rt_call *call, const rt_panel *panel, const summary *s)
+STAGE void logsumexp_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
         vreal top = get(s->centre + i);
         store_results(call->out, panel->output + i,
-                      choose(not_finite(top), top, add_log(top, get(s->detail + i))), outputs - i);
+                      choose(not_finite(top), top, add_log(top, get(s->detail + i))),
+                      outputs_from(panel, i));
     }
 }
 

@@ -14,20 +14,21 @@ static inline pair norm2_step(pair so_far, vreal x, context about)
 
 PASS(norm2, .first = ADDS)
 
-static bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+STAGE bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     (void)call;
     fold(&norm2_pass, panel, s->total, NULL, NULL);
     vint outside = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
-        outside |= ~squares_in_range(get(s->total + i)) & first_lanes(outputs - i);
+        outside |= ~squares_in_range(get(s->total + i)) & present(panel, i);
     return vector_any(outside) && mark_lost_squares(panel, s, NULL);
 }
 
-static void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
+STAGE void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
-        store_results(call->out, panel->output + i, vector_sqrt(get(s->total + i)), outputs - i);
+        store_results(call->out, panel->output + i, vector_sqrt(get(s->total + i)),
+                      outputs_from(panel, i));
 }
 
 static partial norm2_careful(const rt_call *call, run r)

@@ -25,7 +25,7 @@ static inline vint squares_in_range(vreal squares)
 
 /* For when not all totals are in range: marks those that are not truly zero. The totals are sums of
  * squares about the centres, or about 0 if that is NULL. Returns whether it marked any. */
-static bool mark_lost_squares(const rt_panel *panel, summary *s, const real *centres)
+INLINE bool mark_lost_squares(const rt_panel *panel, summary *s, const real *centres)
 {
     real largest[PANEL + LANES];
     bool scanned = false;
@@ -35,13 +35,13 @@ static bool mark_lost_squares(const rt_panel *panel, summary *s, const real *cen
         vint zero = squares == 0, doubtful = ~squares_in_range(squares);
         if (centres)
             doubtful &= ~(zero & (magnitude(get(centres + i)) >= SMALLEST_CENTRE));
-        if (vector_any(doubtful & zero & first_lanes(outputs - i))) {
+        if (vector_any(doubtful & zero & present(panel, i))) {
             if (!scanned)
                 fold(&magnitude_pass, panel, largest, NULL, NULL);
             scanned = true;
             doubtful &= (get(largest + i) != 0) | ~zero;
         }
-        marked |= mark(s, i, outputs, doubtful);
+        marked |= mark(panel, s, i, doubtful);
     }
     return vector_any(marked);
 }

@@ -13,23 +13,23 @@ static inline pair sum_step(pair so_far, vreal x, context about)
 
 PASS(sum, .first = ADDS)
 
-static bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+STAGE bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     (void)call;
     fold(&sum_pass, panel, s->total, NULL, NULL);
     vint marked = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
-        marked |= mark(s, i, outputs, not_finite(get(s->total + i)));
+        marked |= mark(panel, s, i, not_finite(get(s->total + i)));
     return vector_any(marked);
 }
 
-static void sum_write(const rt_call *call, const rt_panel *panel, const summary *s)
+STAGE void sum_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
         vreal sums = get(s->total + i);
         if (call->problem.op == RT_OP_MEAN)
             sums /= splat_count(panel->length);
-        store_results(call->out, panel->output + i, sums, outputs - i);
+        store_results(call->out, panel->output + i, sums, outputs_from(panel, i));
     }
 }
 
