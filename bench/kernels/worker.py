@@ -32,34 +32,34 @@ def median_seconds(call: Call) -> float:
     return statistics.median_low(times)
 
 
-def serve(name: str, connection: Connection) -> None:
+def serve(connection: Connection) -> None:
     loaded = None
-    calls: dict[str, Optional[Call]] = {}
+    calls: dict[tuple[str, str], Optional[Call]] = {}
     outputs: dict[str, Array] = {}
     while request := connection.recv():
-        path, ops = request
+        path, name, ops = request
         if path != loaded:
             calls.clear()
             loaded, x = path, np.load(path)
         for op in ops:
-            if op not in calls:
-                call = calls[op] = CONTENDERS[name](op, x)
+            if (name, op) not in calls:
+                call = calls[name, op] = CONTENDERS[name](op, x)
                 outputs[op] = np.asarray(call()) if call else None
-        timed = {op: call for op in ops if (call := calls[op])}
+        timed = {op: call for op in ops if (call := calls[name, op])}
         connection.send(
             {op: Timing(median_seconds(call), outputs.pop(op, None)) for op, call in timed.items()}
         )
 
 
 class Worker:
-    def __init__(self, name: str) -> None:
+    def __init__(self) -> None:
         context = multiprocessing.get_context("spawn")
         self.connection, theirs = context.Pipe()
-        context.Process(target=serve, args=(name, theirs), daemon=True).start()
+        context.Process(target=serve, args=(theirs,), daemon=True).start()
 
-    def time(self, path: Path, ops: list[str]) -> dict[str, Timing]:
+    def time(self, path: Path, name: str, ops: list[str]) -> dict[str, Timing]:
         """Times the ops that the contender has. An output comes only with an op's first timing."""
-        self.connection.send((path, ops))
+        self.connection.send((path, name, ops))
         timings: dict[str, Timing] = self.connection.recv()
         time.sleep(SETTLE_SECONDS if timings else 0)
         return timings

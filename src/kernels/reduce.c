@@ -12,7 +12,11 @@
 
 enum {
     PANEL_INPUT_BYTES = 32 << 10, /* of whole outputs, for a second pass to find in L1 */
-    PIECE_BYTES = 64 << 10,
+    ONE_PASS_INPUT_BYTES = 256 << 10,
+    /* Long streams read memory fastest, but many threads need many pieces. */
+    LEAST_PIECE_BYTES = 64 << 10,
+    MOST_PIECE_BYTES = 256 << 10,
+    PIECES_ENOUGH = 16,
     SHORTEST_PIECE = 1024, /* rows; fewer would not pay for a merge */
     MOST_SPANS = 1024,
     MOST_PARTIALS = 1 << 16, /* alive at once, which bounds the extra memory */
@@ -73,7 +77,9 @@ static void reduce_units(const void *context, size_t begin, size_t end)
     const plan *p = context;
     size_t blocks = 1;
     if (p->slices == 1) {
-        blocks = rt_min(PANEL_INPUT_BYTES / rt_max(p->whole.pitch * p->element_size, 1),
+        size_t bytes =
+            rt_ops[p->call->problem.op].cost == 1 ? ONE_PASS_INPUT_BYTES : PANEL_INPUT_BYTES;
+        blocks = rt_min(bytes / rt_max(p->whole.pitch * p->element_size, 1),
                         p->kernels->panel_outputs / p->whole.inner);
         blocks =
             blocks > p->kernels->lanes ? blocks - blocks % p->kernels->lanes : rt_max(blocks, 1);
@@ -128,7 +134,10 @@ static void cut_length(plan *p)
 {
     enum { PIECE_MULTIPLE = RT_ACCUMULATORS * RT_MAX_LANES };
     size_t length = p->whole.length, inner = p->whole.inner;
-    size_t longest = rt_max(PIECE_BYTES / p->element_size / inner, SHORTEST_PIECE);
+    size_t bytes =
+        rt_min(rt_max(p->whole.pitch * p->element_size / PIECES_ENOUGH, LEAST_PIECE_BYTES),
+               MOST_PIECE_BYTES);
+    size_t longest = rt_max(bytes / p->element_size / inner, SHORTEST_PIECE);
     p->piece = p->span = length;
     p->spans = 1;
     if (length <= longest)

@@ -129,9 +129,13 @@ INLINE void fold_narrow(const pass *p, const rt_panel *panel, fold_arrays arrays
 {
     const packed k = pack(panel, inner);
     const element *at = panel->data;
-    for (size_t block = 0; block < panel->blocks; block++, at += panel->pitch)
-        put_pair(p, arrays, block * inner,
-                 fold_block(p, &k, at, panel->limit, centre_of(p, &k, arrays, block)));
+    for (size_t block = 0; block < panel->blocks; block++, at += panel->pitch) {
+        /* A lone row's centre is in every lane already. */
+        vreal centre = p->centred && form_of(panel) == RT_SHORT_ROW
+                           ? get(arrays.centre)
+                           : centre_of(p, &k, arrays, block);
+        put_pair(p, arrays, block * inner, fold_block(p, &k, at, panel->limit, centre));
+    }
 }
 
 /* A block's worth of rows, of one chain each, side by side and in fold_end's order. Their lanes are

@@ -61,9 +61,9 @@ static inline vreal add_log(vreal sum, vreal x)
     vreal reduced = (vreal)((vbits)x - (power << MANTISSA_BITS));
     vreal whole = (vreal)(power | (vbits)splat(UNIT_ULP)) - UNIT_ULP;
     /* log(reduced) = 2 atanh(ratio) */
-    vreal ratio = (reduced - 1) / (reduced + 1), series = splat(0);
+    vreal ratio = (reduced - 1) / (reduced + 1), series = splat(2 / (real)(2 * TERMS - 1));
     UNROLLED
-    for (int i = TERMS - 1; i >= 0; i--)
+    for (int i = TERMS - 2; i >= 0; i--)
         series = vector_fma(series, ratio * ratio, splat(2 / (real)(2 * i + 1)));
     return (sum + whole * LN2_HIGH) + vector_fma(series, ratio, whole * LN2_LOW);
 }

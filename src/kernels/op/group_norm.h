@@ -5,7 +5,8 @@
 #include "kernels/op/normalise.h"
 #include "kernels/op/var_mean.h"
 
-/* Outside this range of variance + eps, working precision could overflow or underflow. */
+/* Outside this range of variance + eps, or of a panel's length times that, working precision could
+ * overflow or underflow. */
 #define SMALLEST_SPREAD 0x1p-100F
 #define LARGEST_SPREAD 0x1p100F
 
@@ -46,15 +47,18 @@ STAGE void group_norm_write(const rt_call *call, const rt_panel *panel, const su
     vint any_outside = {0};
     for (size_t i = 0; i < panel->blocks; i += LANES) {
         pair moments = central_moments(panel, s, i);
-        vreal spread = moments.second / splat_count(panel->length) + (real)call->eps;
+        vreal spread = moments.second + (real)(call->eps * (int32_t)panel->length);
         vint inside = (spread >= SMALLEST_SPREAD) & (spread <= LARGEST_SPREAD);
-        vreal scale = choose(inside, 1 / vector_sqrt(spread), splat(0));
+        vreal scale = choose(inside, vector_sqrt(splat_count(panel->length) / spread), splat(0));
         put(scales + i, scale);
         put(shifts + i, -moments.first * scale);
         any_outside |= ~inside & present(panel, i);
     }
-    normalise(call, panel->output, panel->blocks, 0, panel->length,
-              (norms){s->centre, scales, shifts});
+    const norms each = {s->centre, scales, shifts};
+    if (form_of(panel) == RT_SHORT_ROW)
+        normalise_inline(call, panel->output, 1, 0, panel->length, each);
+    else
+        normalise(call, panel->output, panel->blocks, 0, panel->length, each);
     for (size_t i = 0; vector_any(any_outside) && i < panel->blocks; i++) {
         if (scales[i] == 0 && !isnan(s->total[i])) {
             partial whole = moments_partial(panel, s, i);

@@ -140,8 +140,8 @@ INLINE void normalise_alike(const rt_call *shared, size_t first, size_t rows, si
 }
 
 /* Elements [begin, end) of each row. */
-OUT_OF_LINE void normalise(const rt_call *call, size_t first, size_t rows, size_t begin, size_t end,
-                           norms each)
+INLINE void normalise_inline(const rt_call *call, size_t first, size_t rows, size_t begin,
+                             size_t end, norms each)
 {
     const size_t plane = call->problem.shape.inner;
     if (end - begin >= LANES && !call->weight && !call->bias)
@@ -150,6 +150,12 @@ OUT_OF_LINE void normalise(const rt_call *call, size_t first, size_t rows, size_
         normalise_alike(call, first, rows, begin, end, each, BY_LANE);
     else
         normalise_alike(call, first, rows, begin, end, each, plane < LANES ? RAGGED : BY_CHANNEL);
+}
+
+OUT_OF_LINE void normalise(const rt_call *call, size_t first, size_t rows, size_t begin, size_t end,
+                           norms each)
+{
+    normalise_inline(call, first, rows, begin, end, each);
 }
 
 #endif
