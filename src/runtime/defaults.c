@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* In bytes that a sum reads from cache meanwhile: starting a team at all, and each thread of it. */
-enum { TEAM_COST = 96 << 10, THREAD_COST = 12 << 10 };
+enum { TEAM_COST = 272 << 10, THREAD_COST = 12 << 10 };
 
 static int default_threads(const rt_problem *problem, const rt_resources *resources)
 {
