@@ -4,8 +4,8 @@
  *
  * It prints the configs, the default first, and then answers each line of its input:
  *     run INDEX CALLS      the mean nanoseconds of that many calls, after a warm-up that is free
- *     tune SECONDS SEED    the index that redtune picks in that time (0: its usual), and the
- * seconds true INDEX           a simulated config's true nanoseconds */
+ *     tune SECONDS SEED    redtune's pick in that time (0: its usual), and the seconds it took
+ *     true INDEX           a simulated config's true nanoseconds */
 #include "simulation.h"
 
 #include "tune/confirm.h"
@@ -94,11 +94,14 @@ static void tune(double seconds, uint64_t seed)
     rt_contest *contest = arena.contest;
     for (size_t i = 0; i < contest->count; i++)
         rt_trial_reopen(&contest->trials[i]);
-    if (contest == &arena.real)
+    seconds = seconds > 0 ? seconds : arena.usual_seconds;
+    if (contest == &arena.real) {
         rt_timer_reset(&arena.timer, arena.expected_ns);
+        rt_timer_pace(&arena.timer, seconds);
+    }
     contest->random = seed;
     double start = rt_contest_now(contest);
-    double deadline = start + (seconds > 0 ? seconds : arena.usual_seconds);
+    double deadline = start + seconds;
     size_t pick;
     rt_figures figures;
     if (!rt_search(contest, false, deadline, &pick) ||

@@ -115,19 +115,46 @@ def tpe(arena: Arena, seconds: float, seed: int) -> int:
     return int(study.best_trial.user_attrs["index"])
 
 
-def retime(arena: Arena, rounds: int) -> list[float]:
+class Retiming:
     """Each config's time by the plainest method: the median of many shuffled 2 ms runs."""
-    calls = [math.ceil(0.002 / arena.run(index, 1)) for index in range(len(arena.configs))]
-    samples: list[list[float]] = [[] for _ in calls]
-    field = list(range(len(calls)))
-    for done in range(rounds):
-        if done == 5:
-            best = min(min(times) for times in samples)
-            field = [index for index in field if min(samples[index]) < 1.25 * best]
-        random.shuffle(field)
-        for index in field:
-            samples[index].append(arena.run(index, calls[index]))
-    return [statistics.median(times) for times in samples]
+
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.field = list(range(len(arena.configs)))
+        self.calls = [math.ceil(0.002 / arena.run(index, 1)) for index in self.field]
+        self.samples: list[list[float]] = [[] for _ in self.field]
+        self.add(rounds=5)
+        best = min(map(min, self.samples))
+        self.field = [index for index in self.field if min(self.samples[index]) < 1.5 * best]
+
+    def add(self, rounds: int) -> None:
+        for _ in range(rounds):
+            random.shuffle(self.field)
+            for index in self.field:
+                self.samples[index].append(self.arena.run(index, self.calls[index]))
+
+    def times(self) -> list[float]:
+        return [statistics.median(times) for times in self.samples]
+
+
+Picks = dict[str, tuple[float, float]]  # by tuner: a config's index, and the seconds taken
+
+
+def compete(arena: Arena, seed: int) -> Picks:
+    def redtune(seconds: float) -> tuple[float, float]:
+        pick, taken = arena.ask("tune", seconds, seed)
+        return pick, taken
+
+    arena.seconds = 0
+    first = tunableop(arena), arena.seconds
+    seconds = arena.seconds
+    return {
+        "the default, untuned": (0, 0),
+        "TunableOp's procedure": first,
+        "Optuna TPE, equal time": (tpe(arena, seconds, seed), arena.seconds - seconds),
+        "redtune, equal time": redtune(seconds),
+        "redtune, its own budget": redtune(0),
+    }
 
 
 class Scores:
@@ -136,18 +163,9 @@ class Scores:
     def __init__(self) -> None:
         self.rows: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    def compete(self, arena: Arena, truth: list[float], seed: int) -> None:
-        def record(tuner: str, pick: float, seconds: float) -> None:
+    def add(self, picks: Picks, truth: list[float]) -> None:
+        for tuner, (pick, seconds) in picks.items():
             self.rows[tuner].append((truth[int(pick)] / min(truth) - 1, seconds))
-
-        record("the default, untuned", 0, 0)
-        arena.seconds = 0
-        pick = tunableop(arena)
-        seconds = arena.seconds
-        record("TunableOp's procedure", pick, seconds)
-        record("Optuna TPE, equal time", tpe(arena, seconds, seed), arena.seconds - seconds)
-        record("redtune, equal time", *arena.ask("tune", seconds, seed))
-        record("redtune, its own budget", *arena.ask("tune", 0, seed))
 
     def show(self, title: str) -> None:
         print(f"\n| {title} | mean regret | worst | within 3% | within 5% | mean seconds |")
@@ -162,6 +180,7 @@ class Scores:
 def hog_forever() -> None:
     """Copies memory on one CPU half of the time, in bursts of 50 ms on average."""
     memory = bytearray(16 << 20)
+    time.sleep(random.choice([0, random.expovariate(20)]))
     while True:
         end = time.monotonic() + random.expovariate(20)
         while time.monotonic() < end:
@@ -187,7 +206,7 @@ def main() -> None:
     parser.add_argument("arena", help=argparse.SUPPRESS)
     parser.add_argument("space", choices=["real", "simulated"])
     parser.add_argument("noise", choices=["quiet", "hog"])
-    parser.add_argument("--tunings", type=int, default=60, help="by each tuner (default: 60)")
+    parser.add_argument("--tunings", type=int, default=120, help="by each tuner (default: 120)")
     args = parser.parse_args()
     optuna.logging.set_verbosity(optuna.logging.ERROR)
 
@@ -196,14 +215,18 @@ def main() -> None:
         for seed in range(1000, 1000 + args.tunings):
             with open_arena(args.arena, "simulated", str(seed), args.noise) as arena:
                 truth = [arena.ask("true", index)[0] for index in range(len(arena.configs))]
-                scores.compete(arena, truth, seed)
+                scores.add(compete(arena, seed), truth)
     else:
         for problem in REAL_PROBLEMS:
             with open_arena(args.arena, "real", *problem) as arena:
-                truth = retime(arena, rounds=60)
-                with hog(args.noise == "hog"):
-                    for seed in range(math.ceil(args.tunings / len(REAL_PROBLEMS))):
-                        scores.compete(arena, truth, seed)
+                # A shared machine drifts, so the re-timing is spread between the tunings.
+                retiming, tunings = Retiming(arena), []
+                for seed in range(math.ceil(args.tunings / len(REAL_PROBLEMS))):
+                    with hog(args.noise == "hog"):
+                        tunings.append(compete(arena, seed))
+                    retiming.add(rounds=6)
+                for picks in tunings:
+                    scores.add(picks, retiming.times())
     scores.show(f"{args.space}, {args.noise}")
 
 

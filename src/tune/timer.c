@@ -11,6 +11,9 @@
 
 /* A batch dwarfs the clock's cost, yet mostly fits between two interrupts or context switches. */
 #define BATCH_NS 100e3
+/* With little time, more and shorter batches tell more. */
+#define LEAST_BATCH_NS 10e3
+#define BATCHES_WANTED 1000
 /* A call this long gains nothing from what an earlier one left in the caches. */
 #define LONG_CALL_NS 3e6
 /* A delay under this share of a sample does not disturb it. */
@@ -92,7 +95,7 @@ static bool warm_up(rt_timer *timer, size_t index)
      * the first guess was. */
     bool thorough = new_team || lane->fastest_ns == 0;
     double spent = 0;
-    for (size_t calls = 1; spent < BATCH_NS / 4 || (thorough && calls <= 2); calls *= 2) {
+    for (size_t calls = 1; spent < timer->batch_ns / 4 || (thorough && calls <= 2); calls *= 2) {
         double ns = run(timer, index, calls);
         if (isnan(ns))
             return false;
@@ -108,7 +111,7 @@ static bool warm_up(rt_timer *timer, size_t index)
 static rt_sample take(rt_timer *timer, size_t index)
 {
     struct rt_lane *lane = &timer->lanes[index];
-    size_t calls = calls_for(BATCH_NS, lane);
+    size_t calls = calls_for(timer->batch_ns, lane);
     usage before = read_usage();
     double ns = run(timer, index, calls);
     usage after = read_usage();
@@ -155,9 +158,15 @@ static rt_sample measure(void *context, size_t index)
 
 static double cost(void *context, size_t index)
 {
-    const struct rt_lane *lane = &((const rt_timer *)context)->lanes[index];
+    const rt_timer *timer = context;
+    const struct rt_lane *lane = &timer->lanes[index];
     double calls = lane->call_ns > LONG_CALL_NS ? 1 : 2;
-    return lane->cost > 0 ? lane->cost : calls * fmax(lane->call_ns, BATCH_NS) * 1e-9;
+    return lane->cost > 0 ? lane->cost : calls * fmax(lane->call_ns, timer->batch_ns) * 1e-9;
+}
+
+void rt_timer_pace(rt_timer *timer, double seconds)
+{
+    timer->batch_ns = fmin(fmax(seconds * 1e9 / BATCHES_WANTED, LEAST_BATCH_NS), BATCH_NS);
 }
 
 void rt_timer_reset(rt_timer *timer, const double *expected_ns)
@@ -171,8 +180,10 @@ bool rt_timer_open(rt_timer *timer, rt_subject *subject, rt_contest *contest,
                    rt_error *error)
 {
     size_t lanes = contest->count + (size_t)contest->read_threads + 1;
-    *timer = (rt_timer){
-        .subject = subject, .contest = contest, .lanes = calloc(lanes, sizeof *timer->lanes)};
+    *timer = (rt_timer){.subject = subject,
+                        .contest = contest,
+                        .batch_ns = BATCH_NS,
+                        .lanes = calloc(lanes, sizeof *timer->lanes)};
     if (!timer->lanes)
         return rt_fail(error, RT_ERROR_MEMORY, "out of memory");
     if (!rt_operands_create(&timer->operands, problem, copies, error))

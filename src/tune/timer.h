@@ -12,6 +12,7 @@ typedef struct {
     rt_reference reference;
     struct rt_lane *lanes; /* one for each trial and each plain read */
     int threads;           /* of the last batch */
+    double batch_ns;
 } rt_timer;
 
 /* Makes the input and becomes the contest's stopwatch, so it must not move. The contest's
@@ -26,6 +27,9 @@ void rt_timer_reset(rt_timer *timer, const double *expected_ns);
 bool rt_timer_check_answers(rt_timer *timer, const rt_examiner *examiner, rt_error *error);
 
 /* Also takes one that is all zeros, or that failed to open. */
+/* Fits the batches to a race that has only so long. */
+void rt_timer_pace(rt_timer *timer, double seconds);
+
 void rt_timer_close(rt_timer *timer);
 
 #endif

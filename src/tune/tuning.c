@@ -77,6 +77,7 @@ static bool start_timing(tuning *t, rt_error *error)
         (subject->plugin && !rt_timer_check_answers(&t->timer, &t->examiner, error)))
         return false;
     t->deadline = fmin(t->deadline, now() + timing_seconds(t));
+    rt_timer_pace(&t->timer, t->deadline - now());
     return true;
 }
 
