@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import re
 import select
 import signal
 import ssl
@@ -23,6 +24,10 @@ def find_program():
     if "REDTUNE_PREFIX" in os.environ:
         return Path(os.environ["REDTUNE_PREFIX"]).resolve() / "bin" / "redtune"
     return Path(os.environ.get("REDTUNE_BUILD", SOURCE / "build")).resolve() / "redtune"
+
+
+def code_blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", (SOURCE / page).read_text(), re.M | re.S)
 
 
 def wait_until(condition, timeout=PATIENCE):

@@ -5,26 +5,29 @@ import shlex
 import subprocess
 
 import pytest
-from harness import SOURCE, find_program
+from harness import SOURCE, code_blocks, find_program
 
 
 def output_of(*command, **options):
     return subprocess.check_output(list(map(str, command)), text=True, **options)
 
 
-@pytest.fixture(scope="module")
-def example_path(tmp_path_factory):
-    """Built as its first lines say, so that the installed header and redtune.pc are tried too."""
+def compile_program(source, path):
+    """Built as the docs say, so that the installed header and redtune.pc are tried too."""
     if "REDTUNE_PREFIX" not in os.environ:
         pytest.skip("needs an installed tree; run scripts/test")
     lib = find_program().parents[1] / "lib"
     env = {**os.environ, "PKG_CONFIG_PATH": str(lib / "pkgconfig")}
     flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "redtune", env=env))
-    path = tmp_path_factory.mktemp("example") / "row_variance"
-    source = SOURCE / "examples" / "row_variance.c"
     compiler = shlex.split(f"{env.get('CC', 'cc')} {env.get('CFLAGS', '')} -std=c99 -Wall -Werror")
     output_of(*compiler, source, *flags, f"-Wl,-rpath,{lib}", "-o", path)
     return path
+
+
+@pytest.fixture(scope="module")
+def example_path(tmp_path_factory):
+    path = tmp_path_factory.mktemp("example") / "row_variance"
+    return compile_program(SOURCE / "examples" / "row_variance.c", path)
 
 
 @pytest.fixture
@@ -100,3 +103,9 @@ def test_results_follow_the_cpus_that_the_process_has(redtune, example):
 
 def test_the_isa_can_be_capped(example):
     assert ", portable (" in example(REDTUNE_ISA="portable")
+
+
+def test_the_manuals_first_program(tmp_path):
+    source = tmp_path / "example.c"
+    source.write_text(code_blocks("docs/library.md", "c")[0])
+    assert output_of(compile_program(source, tmp_path / "example")) == "1.66667 6.66667\n"
