@@ -11,7 +11,7 @@ void plain_read(const void *data, size_t bytes)
 {
     const rt_resources *resources = rt_local_resources();
     rt_problem sum = {RT_OP_SUM, REDTUNE_F32, {1, bytes / sizeof(float), 1}};
-    rt_plain_read(data, bytes, rt_default_config(&sum, resources).threads, resources->isa);
+    rt_plain_read(data, bytes, 1, rt_default_config(&sum, resources).threads, resources->isa);
 }
 
 typedef struct {

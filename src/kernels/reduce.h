@@ -78,7 +78,8 @@ typedef struct {
 /* Runs a valid call. Returns false only if memory ran out. */
 bool rt_reduce(const rt_call *call, const rt_config *config);
 
-/* Reads the bytes and does next to nothing with them: the limit that kernels are held against. */
-void rt_plain_read(const void *data, size_t bytes, int threads, rt_isa isa);
+/* Reads the bytes and does next to nothing with them: the limit that kernels are held against.
+ * One team makes all the passes. */
+void rt_plain_read(const void *data, size_t bytes, size_t passes, int threads, rt_isa isa);
 
 #endif

@@ -37,7 +37,7 @@ static double read_gbps(rt_contest *contest, int threads, size_t bytes, double s
 /* Times rows that have the same working set. */
 static bool measure_rows(rt_bandwidth *rows, size_t count, double seconds_each, rt_status *status)
 {
-    rt_subject reader = {.status = status};
+    rt_subject reader = {.keeps_team = true, .status = status};
     rt_contest contest = {.read_threads = rows[count - 1].threads};
     rt_problem problem = {RT_OP_SUM, REDTUNE_F64, {1, rows->bytes / sizeof(double), 1}};
     rt_timer timer = {0};

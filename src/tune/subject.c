@@ -59,11 +59,12 @@ double rt_subject_read(rt_subject *subject, int threads, const rt_operands *oper
     rt_call call = operands->call;
     size_t bytes = rt_input_bytes(&call.problem);
     rt_isa isa = rt_machine_isa();
+    size_t passes = subject->keeps_team ? calls : 1;
     int64_t start = rt_now_ns();
-    for (size_t i = 0; i < calls; i++) {
+    for (size_t i = 0; i < calls; i += passes) {
         if (operands->copies > 1)
             rt_operands_rotate(operands, subject->turn++, &call);
-        rt_plain_read(call.data, bytes, threads, isa);
+        rt_plain_read(call.data, bytes, passes, threads, isa);
     }
     return (double)(rt_now_ns() - start);
 }

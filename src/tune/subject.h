@@ -11,6 +11,7 @@
 typedef struct {
     const redtune_plugin *plugin; /* NULL for a built-in */
     bool has_own_threads;         /* a plug-in that does not use this program's OpenMP */
+    bool keeps_team; /* through a batch of plain reads, whose time then leaves out starting it */
     rt_status *status;
     size_t turn; /* through the operands' copies */
 } rt_subject;
