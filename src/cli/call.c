@@ -46,6 +46,24 @@ const char *rt_machine_name(const char *given)
                : given;
 }
 
+bool rt_api_call_for_caller(rt_api_call *call, const rt_args *args)
+{
+    if (!rt_arg(args, "server") || rt_arg(args, "machine"))
+        return false;
+    rt_api_call_set(call, "machine", rt_machine_name("this"));
+    return true;
+}
+
+bool rt_fail_for_caller(rt_error *error)
+{
+    if (error->kind == RT_ERROR_NOT_FOUND && strstr(error->message, rt_machine_name("this")))
+        rt_error_set(error, RT_ERROR_NOT_FOUND,
+                     "the daemon has no results for this machine, %s: tune here and push them, or "
+                     "choose a --machine from `redtune machines`",
+                     rt_machine_name("this"));
+    return false;
+}
+
 void rt_api_call_set_options(rt_api_call *call, const rt_args *args)
 {
     for (size_t i = 0; i < args->given_count; i++) {

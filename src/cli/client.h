@@ -42,6 +42,13 @@ cJSON *rt_options_as_json(const rt_args *args);
 /* Turns the word "this" into the fingerprint of the machine that the command runs on. */
 const char *rt_machine_name(const char *given);
 
+/* Makes the call about the machine that the command runs on, where a daemon would otherwise answer
+ * about its own. Returns whether it did. */
+bool rt_api_call_for_caller(rt_api_call *call, const rt_args *args);
+
+/* Rewords the failure of such a call, if the daemon does not know the caller. Returns false. */
+bool rt_fail_for_caller(rt_error *error);
+
 /* A status other than 2xx fails, with the server's message. */
 bool rt_client_stream(rt_client *client, const rt_api_call *call, rt_sink sink, rt_error *error);
 

@@ -28,6 +28,10 @@ static bool judge(const cJSON *run, rt_error *error)
     if (failed)
         return rt_fail(error, RT_ERROR_IO, "%s failed; `redtune runs %zu` shows the trials",
                        rt_count_words(failed, "problem").text, id);
+    if (rt_text_is(run, "kind", "bench") && rt_count_of(progress, "total") == 0 &&
+        !*rt_text_of(run, "shard"))
+        return rt_fail(error, RT_ERROR_NOT_FOUND, "nothing was timed: %s",
+                       rt_text_of(run, "message"));
     if (regressed)
         return rt_fail(error, RT_ERROR_CONFLICT, "%s regressed",
                        rt_count_words(regressed, "problem").text);

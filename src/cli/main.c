@@ -1,5 +1,6 @@
 #include "base/log.h"
 #include "cli/commands.h"
+#include "machine/isa.h"
 #include "machine/machine.h"
 #include "tune/tune.h"
 
@@ -11,6 +12,16 @@
 
 enum { EXIT_USAGE = 2 };
 
+/* The library can only fall back to portable code. A command can say so. */
+static bool check_isa_cap(rt_error *error)
+{
+    const char *name = getenv("REDTUNE_ISA");
+    rt_isa cap;
+    rt_error cause;
+    return !name || !*name || rt_isa_parse(name, &cap, &cause) ||
+           rt_fail(error, cause.kind, "REDTUNE_ISA: %s", cause.message);
+}
+
 static bool run(const rt_command *command, int argc, char **argv, rt_error *error)
 {
     rt_args args;
@@ -18,7 +29,7 @@ static bool run(const rt_command *command, int argc, char **argv, rt_error *erro
     if (ok && args.wants_help)
         rt_help_print(command);
     else if (ok)
-        ok = command->run(&args, error);
+        ok = check_isa_cap(error) && command->run(&args, error);
     rt_args_free(&args);
     return ok;
 }

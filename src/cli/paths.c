@@ -4,6 +4,7 @@
 #include "server/http/token.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -28,12 +29,33 @@ char *rt_database_path(const rt_args *args, rt_error *error)
     return NULL;
 }
 
+static bool exists_beside(const char *path, const char *suffix)
+{
+    char *beside = rt_path_with(path, suffix);
+    bool exists = access(beside, F_OK) == 0;
+    free(beside);
+    return exists;
+}
+
+bool rt_is_database(const char *path)
+{
+    static const char magic[] = "SQLite format 3";
+    char head[sizeof magic];
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "re") : NULL;
+    if (!file)
+        return false;
+    bool is = fread(head, sizeof head, 1, file) == 1 && memcmp(head, magic, sizeof head) == 0;
+    fclose(file);
+    return is;
+}
+
 bool rt_check_output(const rt_args *args, const char *output, rt_error *error)
 {
     static const char *const suffixes[] = {"", "-wal", "-shm", RT_TOKEN_SUFFIX};
     struct stat target, own;
     char *database = stat(output, &target) == 0 ? rt_database_path(args, error) : NULL;
-    bool clashes = false;
+    bool clashes = exists_beside(output, "-wal") || exists_beside(output, RT_URL_SUFFIX);
     for (size_t i = 0; database && i < RT_COUNT(suffixes); i++) {
         char *path = rt_path_with(database, suffixes[i]);
         clashes |=
@@ -41,8 +63,8 @@ bool rt_check_output(const rt_args *args, const char *output, rt_error *error)
         free(path);
     }
     free(database);
-    return !clashes ||
-           rt_fail(error, RT_ERROR_INVALID, "writing to %s would destroy the database", output);
+    return !clashes || rt_fail(error, RT_ERROR_INVALID,
+                               "writing to %s would destroy a database in use", output);
 }
 
 bool rt_check_database_exists(const rt_args *args, rt_error *error)

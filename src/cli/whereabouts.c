@@ -11,11 +11,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-static const char suffix[] = ".url";
-
 int rt_whereabouts_publish(const char *database, const char *url, rt_error *error)
 {
-    char *path = rt_path_with(database, suffix);
+    char *path = rt_path_with(database, RT_URL_SUFFIX);
     rt_new_file file;
     int held = -1;
     if (rt_new_file_open(&file, path, 0600, error)) {
@@ -36,7 +34,7 @@ void rt_whereabouts_withdraw(const char *database, int held)
 {
     if (held < 0)
         return;
-    char *path = rt_path_with(database, suffix);
+    char *path = rt_path_with(database, RT_URL_SUFFIX);
     unlink(path);
     close(held);
     free(path);
@@ -44,7 +42,7 @@ void rt_whereabouts_withdraw(const char *database, int held)
 
 char *rt_whereabouts_find(const char *database)
 {
-    char *path = rt_path_with(database, suffix), *url = NULL;
+    char *path = rt_path_with(database, RT_URL_SUFFIX), *url = NULL;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     rt_error ignored;
     size_t size = 0;

@@ -1,7 +1,5 @@
 #include "runtime/load.h"
 
-#include "runtime/results_file.h"
-
 #include <stdlib.h>
 
 typedef struct {
@@ -25,15 +23,22 @@ static bool take_machine(void *context, const rt_validators *validators, rt_erro
     return true;
 }
 
+bool rt_check_local_row(const rt_result_row *row, rt_error *error)
+{
+    rt_config config;
+    return row->problem.op == RT_OP_COUNT ||
+           rt_config_resolve(&row->config, &row->problem, rt_machine_isa(), &config) ||
+           rt_fail(error, RT_ERROR_BAD_FILE, "%s has no variant '%s' that runs here", row->kernel,
+                   row->config.variant);
+}
+
 static bool take_result(void *context, const rt_result_row *row, rt_error *error)
 {
     loader *load = context;
     if (!load->section_matches || row->problem.op == RT_OP_COUNT)
         return true;
-    rt_config config;
-    if (!rt_config_resolve(&row->config, &row->problem, rt_machine_isa(), &config))
-        return rt_fail(error, RT_ERROR_BAD_FILE, "%s has no variant '%s' that runs here",
-                       row->kernel, row->config.variant);
+    if (!rt_check_local_row(row, error))
+        return false;
     if (load->count == load->capacity) {
         load->capacity = rt_max(64, 2 * load->capacity);
         rt_tuned *grown = reallocarray(load->results, load->capacity, sizeof *grown);

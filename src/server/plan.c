@@ -150,7 +150,10 @@ static void add_stored(rt_exchange *x, rt_plan *plan, const rt_tune_options *opt
                  left_out, cause.message);
     else if (!plan->count)
         RT_SET_TEXT(plan->run.message,
-                    is_bench(plan) ? "this machine has no stored results" : "nothing is stale");
+                    is_bench(plan)
+                        ? "this machine has no stored results under this tolerance, cache mode and "
+                          "thread cap; `redtune machines` shows how others differ"
+                        : "nothing is stale under this tolerance, cache mode and thread cap");
 }
 
 static void skip_tuned(rt_exchange *x, rt_plan *plan)

@@ -25,8 +25,31 @@ typedef struct {
     int stalled_ticks;
 } worker;
 
+/* Ours, but for what would make OpenMP run a config on fewer threads than it is stored under. The
+ * caller frees the list. */
+static char **worker_environment(void)
+{
+    static const char *const left_out[] = {
+        "OMP_THREAD_LIMIT=", "OMP_DYNAMIC=", "OMP_MAX_ACTIVE_LEVELS="};
+    size_t count = 0, kept = 0;
+    while (environ[count])
+        count++;
+    char **list = calloc(count + 1, sizeof *list);
+    for (size_t i = 0; list && i < count; i++) {
+        bool keeps = true;
+        for (size_t k = 0; k < RT_COUNT(left_out); k++)
+            keeps &= strncmp(environ[i], left_out[k], strlen(left_out[k])) != 0;
+        if (keeps)
+            list[kept++] = environ[i];
+    }
+    return list;
+}
+
 static int spawn(worker *child, int socket, int page)
 {
+    char **environment = worker_environment();
+    if (!environment)
+        return ENOMEM;
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, page, STDIN_FILENO);
@@ -40,7 +63,9 @@ static int spawn(worker *child, int socket, int page)
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     char name[] = "redtune", command[] = RT_WORKER_COMMAND, *arguments[] = {name, command, NULL};
     /* This link leads to the running program even after an upgrade has replaced its file. */
-    int code = posix_spawn(&child->pid, "/proc/self/exe", &files, &attributes, arguments, environ);
+    int code =
+        posix_spawn(&child->pid, "/proc/self/exe", &files, &attributes, arguments, environment);
+    free(environment);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return code;

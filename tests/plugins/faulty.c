@@ -55,6 +55,8 @@ static float sum_row(const float *x, size_t length, size_t chunk)
 
 static const char *run(const redtune_plugin_call *call, const redtune_config *config)
 {
+    if (getenv("OMP_THREAD_LIMIT"))
+        return "its threads would be cut";
     if (config->chunk == CRASHES)
         raise(SIGSEGV);
     if (config->chunk == EXITS)

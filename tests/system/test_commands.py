@@ -301,3 +301,39 @@ def test_the_manual_and_the_completion_know_every_option(redtune):
         assert [option for option in options if option not in man or option not in docs] == []
     assert complete("tune", "--cache", "") == ["warm", "cold"]
     assert complete("best", "--op", "va") == ["var_mean"]
+
+
+def test_no_command_overwrites_another_database(tuned, redtune):
+    for command in ("export", "backup"):
+        refused = redtune.run(command, "--server", tuned.url, "-o", tuned.program.db, status=2)
+        assert "destroy" in refused.stderr
+    for _ in range(2):
+        redtune.run("backup", "--server", tuned.url, "idle.db")
+    assert "destroy" in redtune.run("export", "-o", "idle.db", status=2).stderr
+    assert redtune.json("results", "--db", "idle.db")["total"] == 1
+
+
+def test_another_machine_gets_no_result_and_loses_no_file(tuned, redtune):
+    exported = tuned.program.run("export").stdout
+    redtune.run("import", "-", stdin=re.sub("(?m)^(Validator,KERNELS),.*", r"\1,old", exported))
+    (redtune.home / "good.csv").write_text(exported)
+    assert "KERNELS is 'old'" in redtune.run("export", "-o", "good.csv", status=1).stderr
+    assert (redtune.home / "good.csv").read_text() == exported
+    assert "KERNELS is 'old'" in redtune.run("export").stderr
+    assert "nothing was timed" in redtune.run("bench", status=1).stderr
+    assert "typo.db" in redtune.run("bench", "--db", "typo.db", status=1).stderr
+
+    assert "REDTUNE_ISA" in redtune.run("hw", env={"REDTUNE_ISA": "sse9"}, status=2).stderr
+    if redtune.json("hw")["validators"]["ISA"] != "portable":
+        ask = ("best", *SUM, "--server", tuned.url)
+        other = {"REDTUNE_ISA": "portable"}
+        assert "no results for this machine" in redtune.run(*ask, env=other, status=1).stderr
+        assert redtune.json(*ask, "--machine", "local", env=other)["source"] == "tuned"
+
+
+def test_an_edited_row_is_held_to_what_the_library_would_say(tuned, redtune):
+    exported = tuned.program.run("export").stdout
+    edited = exported + "sum_f32,64,chunk256_threads1_avx3,1\n"
+    assert "no variant 'avx3'" in redtune.run("import", "-", stdin=edited, status=1).stderr
+    redtune.run("import", "-", stdin=re.sub(r"chunk\d+", "chunk65536", exported))
+    assert "over the tolerance" in redtune.run("best", *SUM).stdout

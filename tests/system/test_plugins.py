@@ -63,6 +63,11 @@ def test_the_example_is_tuned_stored_and_exported_under_its_own_name(redtune, ex
     assert redtune.json("bench", "--plugin", example, status=None)["progress"]["failed"] == 0
 
 
+def test_a_thread_limit_does_not_falsify_the_trials(redtune, faulty):
+    tune(redtune, faulty, "faulty", "--chunks", FAST, env={"OMP_THREAD_LIMIT": 1})
+    assert trials_by_chunk(redtune)[FAST]["verdict"] == "winner"
+
+
 def test_each_fault_costs_one_trial_and_is_named(redtune, faulty):
     done = tune(redtune, faulty, "faulty", "--json", shape="5000x60")
     assert json.loads(done.stdout)["state"] == "done"

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/launch.h"
 #include "cli/must.h"
+#include "cli/paths.h"
 #include "runtime/config.h"
 
 static bool set_config(const cJSON *problems, const char *text, rt_error *error)
@@ -21,6 +22,9 @@ static bool set_config(const cJSON *problems, const char *text, rt_error *error)
 
 static bool run(const rt_args *args, rt_error *error)
 {
+    bool times_stored = !rt_arg(args, "op") && !rt_arg(args, "suite") && !rt_arg(args, "from");
+    if (times_stored && !rt_arg(args, "server") && !rt_check_database_exists(args, error))
+        return false;
     cJSON *request = rt_run_request(args, error);
     if (!request)
         return false;
@@ -43,7 +47,7 @@ const rt_command rt_command_bench = {
     .summary = "Time stored results again, and fail on a regression",
     .description = "Times every stored result of this machine again, or those of the problems "
                    "named, and keeps the timings as history. Exits with 1 if any is significantly "
-                   "slower than it was, or over its tolerance.",
+                   "slower than it was, or over its tolerance, or if there is nothing to time.",
     .examples = "redtune bench\n"
                 "redtune bench --op sum --shape 65536 --config chunk128_threads1_portable\n",
     .groups = {rt_problem_options, options, rt_condition_options, rt_launch_options,

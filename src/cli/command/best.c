@@ -3,6 +3,7 @@
 #include "cli/words.h"
 
 #include <stdio.h>
+#include <string.h>
 
 static void add_row(rt_table *table, const char *label, const char *value, const char *remark)
 {
@@ -20,8 +21,9 @@ static void print(const cJSON *best)
     rt_table_columns(&table, "|");
     add_row(&table, "problem", rt_problem_words(best).text, "");
     add_row(&table, "source", rt_text_of(best, "source"), "");
-    add_row(&table, "why", rt_text_is(best, "source", "tuned") ? "" : rt_text_of(best, "reason"),
-            "");
+    const char *reason = rt_text_of(best, "reason");
+    bool goes_without_saying = rt_text_is(best, "source", "tuned") && !strchr(reason, ';');
+    add_row(&table, "why", goes_without_saying ? "" : reason, "");
     add_row(&table, "nearest", rt_text_of(best, "nearest_shape"), "");
     add_row(&table, "chunk", rt_words_of("%zu", rt_count_of(config, "chunk")).text, "");
     add_row(&table, "threads", rt_words_of("%zu", rt_count_of(config, "threads")).text, "");
@@ -47,8 +49,10 @@ static bool run(const rt_args *args, rt_error *error)
         return rt_fail(error, RT_ERROR_INVALID,
                        "best needs --op and --shape, as in --op sum --shape 32x65536");
     rt_api_call call = rt_get("/v1/best");
+    bool is_for_caller = rt_api_call_for_caller(&call, args);
     rt_api_call_set_options(&call, args);
-    return rt_show(args, RT_API_READ, &call, print, error);
+    return rt_show(args, RT_API_READ, &call, print, error) ||
+           (is_for_caller && rt_fail_for_caller(error));
 }
 
 static const rt_option options[] = {
@@ -56,7 +60,7 @@ static const rt_option options[] = {
     {"dtype", RT_TEXT, "DTYPE", "dtype", .help = "f32, f64, f16 or bf16. Default: f32"},
     {"shape", RT_TEXT, "SHAPE", "shape", .help = "N, RxN or OUTERxLENGTHxINNER"},
     {"machine", RT_TEXT, "MACHINE", "machine",
-     .help = "A fingerprint, or 'this' for the machine that asks. Default: the one that answers"},
+     .help = "A fingerprint, or 'local' for the machine that answers. Default: the one that asks"},
     {0},
 };
 

@@ -222,7 +222,7 @@ static const rt_option options[] = {
     {"max-streams", RT_INTEGER, "N", .help = "Downloads and event streams at once. Default: 128"},
     {"idle-timeout", RT_INTEGER, "SECONDS", .help = "Close a silent connection. Default: 30"},
     {"max-run-memory", RT_BYTES, "SIZE",
-     .help = "Refuse a problem that needs more, such as 8G. Default: what is free"},
+     .help = "Refuse a problem that needs more, such as 8G. Default: half the machine's"},
     {"log-level", RT_CHOICE, "error|warning|info|debug", .help = "Default: info"},
     {0},
 };

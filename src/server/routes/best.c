@@ -155,6 +155,14 @@ static void explain(const question *q, const answer *found, rt_error *reason)
     else if (found->foreign && !rt_validators_match(&found->foreign->machine->validators,
                                                     &q->machine->validators, &mismatch))
         rt_error_append(reason, "; a result is kept but not used: %s", mismatch.message);
+    rt_config config;
+    if (found->own && q->problem.op != RT_OP_COUNT &&
+        rt_config_resolve(&found->own->config, &q->problem, q->resources.isa, &config) &&
+        rt_rounding_bound(&q->problem, &config) > q->conditions.tolerance)
+        rt_error_append(reason,
+                        "; it came from a file, and its chunk may err by %g epsilons, which is "
+                        "over the tolerance: tune it again",
+                        rt_rounding_bound(&q->problem, &config));
     if (!found->own && q->conditions.tolerance < RT_DEFAULT_TOLERANCE)
         rt_error_append(reason, "; the default config is held only to a tolerance of %g",
                         RT_DEFAULT_TOLERANCE);

@@ -1,4 +1,5 @@
 /* POST /v1/import */
+#include "runtime/load.h"
 #include "server/options.h"
 #include "server/routes.h"
 #include "server/routes/intake.h"
@@ -7,12 +8,14 @@ typedef struct {
     rt_db *db;
     rt_intake intake;
     rt_result_record result; /* what the rows of a section have in common */
+    bool is_local;           /* the section is */
 } importer;
 
 static bool on_machine(void *context, const rt_validators *validators, rt_error *error)
 {
     importer *self = context;
     const char *fingerprint = rt_intake_machine(&self->intake, self->db, validators, NULL, error);
+    self->is_local = rt_validators_diff(validators, rt_local_validators(), NULL) == 0;
     if (fingerprint)
         RT_SET_TEXT(self->result.machine, fingerprint);
     return fingerprint != NULL;
@@ -22,6 +25,8 @@ static bool on_row(void *context, const rt_result_row *row, rt_error *error)
 {
     importer *self = context;
     rt_result_record result = self->result;
+    if (self->is_local && !rt_check_local_row(row, error))
+        return false;
     if (row->conditions[0] && !rt_conditions_parse(row->conditions, &result.conditions, error))
         return false;
     RT_SET_TEXT(result.subject.op, row->kernel);
