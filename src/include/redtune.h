@@ -77,7 +77,7 @@ REDTUNE_API redtune_status redtune_group_norm(redtune_array x, size_t groups, co
 typedef struct {
     uint64_t count;
     double mean;
-    double m2;               /* the sum of squared deviations from the mean */
+    double m2; /* the sum of squared deviations from the mean; infinite past DBL_MAX */
     double mean_low, m2_low; /* what rounding took from mean and m2, so that merges do not drift */
 } redtune_moments;
 

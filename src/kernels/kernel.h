@@ -88,11 +88,11 @@ static inline size_t rt_chain(size_t chunk, unsigned packing)
     return chain ? chain : 1;
 }
 
-/* A lone chain may be longer by the two additions that would have joined it to others. */
+/* A lone chain may be longer by the four additions that would have joined it to others. */
 static inline bool rt_is_one_chain(size_t length, size_t chunk, unsigned packing)
 {
     return length - 1 < RT_LONGEST_ONE_CHAIN &&
-           (length - 1) >> packing < rt_chain(chunk, packing) + 2;
+           (length - 1) >> packing < rt_chain(chunk, packing) + 4;
 }
 
 #endif

@@ -196,7 +196,7 @@ static inline size_t chunk_of(const rt_problem *problem, const rt_config *config
     if (problem->shape.inner > 1)
         return rt_default_chunk(problem, config->variant);
     bool finds_index = rt_ops[problem->op].output == RT_OUTPUT_INDEX;
-    return RT_ACCUMULATORS * (finds_index ? RT_LONGEST_ONE_CHAIN : RT_LONGEST_ONE_CHAIN * 3 / 8);
+    return RT_ACCUMULATORS * (finds_index ? RT_LONGEST_ONE_CHAIN : RT_LONGEST_ONE_CHAIN / 4);
 }
 
 __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const rt_config *config)

@@ -48,11 +48,11 @@ const rt_variant *rt_variant_find(const char *name)
     return NULL;
 }
 
-/* Half an epsilon each: two to join the chains, up to four to join lanes, and two to finish. */
-enum { ROUNDINGS_AFTER_A_CHAIN = 8, DEFAULT_CHAIN = 8 };
+/* Roundings cost half an epsilon each, and the default tolerance affords this many. */
+enum { ROUNDINGS = 2 * (int)RT_DEFAULT_TOLERANCE };
 
 /* From this many bytes a row, each row of a chunk is a stream of its own to the prefetcher. */
-enum { WIDE_ROW_BYTES = 1024 };
+enum { WIDE_ROW_BYTES = 1024, WIDE_ROW_CHAIN = 4 };
 
 static inline size_t columns_of(const rt_problem *problem)
 {
@@ -70,13 +70,23 @@ static inline unsigned packing_of(const rt_problem *problem, const rt_variant *v
     return rt_packing(variant->kernels[problem->dtype]->lanes, columns_of(problem));
 }
 
+/* Two join the chains, two the chunks and the rest, and up to four the lanes. A variance also
+ * rounds each distance from the centre, which counts twice when squared, and twice more to finish.
+ */
+static inline size_t roundings_beside_a_chain(const rt_problem *problem, unsigned packing)
+{
+    return problem->op == RT_OP_VAR_MEAN && packing > 0 ? 12 : 8;
+}
+
 size_t rt_default_chunk(const rt_problem *problem, const rt_variant *variant)
 {
     enum { WELFORD_CHUNK = 256 };
     if (variant->scalar)
         return WELFORD_CHUNK;
-    size_t chain = has_wide_rows(problem) ? DEFAULT_CHAIN / 2 : DEFAULT_CHAIN;
-    return (RT_ACCUMULATORS * chain) << packing_of(problem, variant);
+    unsigned packing = packing_of(problem, variant);
+    size_t chain = has_wide_rows(problem) ? WIDE_ROW_CHAIN
+                                          : ROUNDINGS - roundings_beside_a_chain(problem, packing);
+    return (RT_ACCUMULATORS * chain) << packing;
 }
 
 double rt_rounding_bound(const rt_problem *problem, const rt_config *config)
@@ -91,7 +101,8 @@ double rt_rounding_bound(const rt_problem *problem, const rt_config *config)
 
     unsigned packing = packing_of(problem, config->variant);
     size_t chain = rt_min(rt_chain(config->chunk, packing), (length >> packing) + 1);
-    double working = (double)(chain + ROUNDINGS_AFTER_A_CHAIN) / 2 * kernels->epsilon;
+    double working =
+        (double)(chain + roundings_beside_a_chain(problem, packing)) / 2 * kernels->epsilon;
     return working / result_epsilon + (kernels->epsilon < result_epsilon ? 0.5 : 0);
 }
 

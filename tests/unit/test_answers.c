@@ -100,6 +100,16 @@ static void variance_survives_offsets_and_half_precision(void **state)
     check_variance(REDTUNE_F16, (rt_shape){1, 100000, 1}, 0, 1);
 }
 
+static void check_normalises_to_zeros(double constant, size_t length)
+{
+    redtune_array x = copies(constant, REDTUNE_F32, length, 1);
+    float *row = (float *)x.data;
+    assert_int_equal(redtune_group_norm(x, 1, NULL, NULL, 1e-5, row, NULL), REDTUNE_OK);
+    for (size_t i = 0; i < length; i++)
+        assert_true(row[i] == 0);
+    munmap(row, mapped_bytes(x));
+}
+
 static void constants_do_not_drift(void **state)
 {
     (void)state;
@@ -109,13 +119,39 @@ static void constants_do_not_drift(void **state)
     assert_true(of_copies(redtune_mean, 1, REDTUNE_F16, 100000, 1) == 1);
     assert_true(of_copies(redtune_norm2, 1, REDTUNE_F32, 100000000, 1) == 10000);
 
-    float row[256];
-    for (size_t i = 0; i < RT_COUNT(row); i++)
-        row[i] = 1234;
-    redtune_array x = {row, REDTUNE_F32, 1, RT_COUNT(row), 1};
-    assert_int_equal(redtune_group_norm(x, 1, NULL, NULL, 1e-5, row, NULL), REDTUNE_OK);
-    for (size_t i = 0; i < RT_COUNT(row); i++)
-        assert_true(row[i] == 0);
+    check_normalises_to_zeros(1234, 256);
+    check_normalises_to_zeros(1e-3, 16385);
+    check_normalises_to_zeros(1e-9, 64);
+}
+
+/* One large term, and a term just under half its ulp at each addition that it passes through. */
+static void check_every_rounding_lost(size_t length, float large, float small)
+{
+    static const size_t places[] = {128, 257, 258, 260, 264, 272, 288,
+                                    320, 352, 384, 416, 448, 480};
+    const float background = -63 * 0x1p-30F;
+    float row[2048], var, mean;
+    for (size_t i = 0; i < length; i++)
+        row[i] = background;
+    for (size_t i = 0; i < RT_COUNT(places); i++)
+        row[places[i]] += small;
+    row[length / 32 * 32] += small;
+    row[256] = large;
+    rt_call call = {.problem = {RT_OP_VAR_MEAN, REDTUNE_F32, {1, length, 1}},
+                    .data = row,
+                    .out = &var,
+                    .mean = &mean};
+    assert_int_equal(
+        redtune_var_mean((redtune_array){row, REDTUNE_F32, 1, length, 1}, 0, &var, &mean, NULL),
+        REDTUNE_OK);
+    assert_true(rt_call_error(&call) <= RT_DEFAULT_TOLERANCE);
+}
+
+static void the_worst_roundings_stay_within_the_bound(void **state)
+{
+    (void)state;
+    check_every_rounding_lost(520, 0x1.04907p0F, 0.999F * 0x1p-12F);
+    check_every_rounding_lost(2023, 0x1.00735cp0F, 0.999F * 0x1p-24F);
 }
 
 static void answers_that_fit_are_not_lost_on_the_way(void **state)
@@ -196,6 +232,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(variance_survives_offsets_and_half_precision),
         cmocka_unit_test(constants_do_not_drift),
+        cmocka_unit_test(the_worst_roundings_stay_within_the_bound),
         cmocka_unit_test(answers_that_fit_are_not_lost_on_the_way),
         cmocka_unit_test(nan_wins_and_the_first_index_wins_a_tie),
         cmocka_unit_test(infinities_have_their_documented_answers),

@@ -50,9 +50,7 @@ INLINE pair start_chain(const pass *p, const packed *k, vreal last, vreal centre
 {
     const pair none = nothing(p);
     const vint inside = k->last_countdown > 0;
-    /* Unlike 0, -0 leaves every number as it is, so the compiler drops the addition. */
-    pair one = {p->first == ADDS ? -none.first : none.first, -none.second};
-    one = p->step(one, last, (context){centre, k->last_countdown});
+    pair one = p->step(seed(p), last, (context){centre, k->last_countdown});
     return (pair){choose(inside, one.first, none.first), choose(inside, one.second, none.second)};
 }
 

@@ -49,6 +49,14 @@ INLINE pair nothing(const pass *p)
                   splat(0)};
 }
 
+/* Nothing, for a first step. Unlike 0, -0 leaves every number as it is, so the compiler drops the
+ * addition. */
+INLINE pair seed(const pass *p)
+{
+    const pair none = nothing(p);
+    return (pair){p->first == ADDS ? -none.first : none.first, -none.second};
+}
+
 INLINE pair join(const pass *p, pair a, pair b)
 {
     return (pair){p->first == ADDS        ? a.first + b.first
@@ -81,6 +89,17 @@ typedef struct {
     real gap_rows, advance_rows;
 } walk;
 
+INLINE void step_chains(const pass *p, pair chains[FOUR], const element **at, context *about,
+                        walk w)
+{
+    UNROLLED
+    for (size_t c = 0; c < FOUR; c++)
+        chains[c] = p->step(chains[c], load(*at + c * w.gap),
+                            (context){about->centre, about->countdown - (real)c * w.gap_rows});
+    *at += w.advance;
+    about->countdown -= w.advance_rows;
+}
+
 /* Steps [done, done + steps) of the walk from `at`, whose context is `about`. steps is not 0. */
 INLINE pair fold_chunk(const pass *p, const element *at, context about, walk w, size_t done,
                        size_t steps)
@@ -88,14 +107,19 @@ INLINE pair fold_chunk(const pass *p, const element *at, context about, walk w, 
     pair chains[FOUR] = {nothing(p), nothing(p), nothing(p), nothing(p)};
     about.countdown -= splat_count(done) * w.advance_rows;
     at += done * w.advance;
-    do {
+    /* Two sums keep the adders full, so the first step's own code, with no addition, pays. */
+    const bool starts_apart = p->first == ADDS && p->paired;
+    if (starts_apart) {
         UNROLLED
         for (size_t c = 0; c < FOUR; c++)
-            chains[c] = p->step(chains[c], load(at + c * w.gap),
-                                (context){about.centre, about.countdown - (real)c * w.gap_rows});
-        at += w.advance;
-        about.countdown -= w.advance_rows;
-    } while (--steps > 0);
+            chains[c] = seed(p);
+        step_chains(p, chains, &at, &about, w);
+        steps--;
+    } else if (steps == 0) {
+        __builtin_unreachable();
+    }
+    for (; steps > 0; steps--)
+        step_chains(p, chains, &at, &about, w);
     return join(p, join(p, chains[0], chains[1]), join(p, chains[2], chains[3]));
 }
 

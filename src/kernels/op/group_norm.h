@@ -13,11 +13,12 @@
 OUT_OF_LINE void normalise_part(const rt_call *call, size_t row, const partial *whole, size_t begin,
                                 size_t end)
 {
-    wide spread = (whole->total + whole->total_low) / (wide)whole->count + call->eps;
+    wide variance = (whole->total + whole->total_low) / (wide)whole->count;
+    wide spread = variance + call->eps;
     wide scale = 1 / WIDE(sqrt)(spread);
     if (spread >= SMALLEST_SPREAD && spread <= LARGEST_SPREAD) {
         /* Subtracting a centre that is near 0 would only add a rounding. */
-        real centre = WIDE(fabs)(whole->centre) * scale < 0.5 ? 0 : (real)whole->centre;
+        real centre = 4 * whole->centre * whole->centre < variance ? 0 : (real)whole->centre;
         real shift = (real)(((centre - whole->centre) - whole->centre_low) * scale);
         normalise(call, row, 1, begin, end, (norms){&centre, &(real){(real)scale}, &shift});
         return;

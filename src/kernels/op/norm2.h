@@ -16,12 +16,13 @@ PASS(norm2, .first = ADDS)
 
 STAGE bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
+    static const real zeros[PANEL + LANES];
     (void)call;
     fold(&norm2_pass, panel, s->total, NULL, NULL);
     vint outside = {0};
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         outside |= ~squares_in_range(get(s->total + i)) & present(panel, i);
-    return vector_any(outside) && mark_lost_squares(panel, s, NULL);
+    return vector_any(outside) && mark_lost_squares(panel, s, zeros);
 }
 
 STAGE void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
@@ -34,10 +35,7 @@ STAGE void norm2_write(const rt_call *call, const rt_panel *panel, const summary
 static partial norm2_careful(const rt_call *call, run r)
 {
     (void)call;
-    wide squares = 0;
-    for (size_t i = 0; i < r.length && !isnan(squares); i++)
-        squares += run_element(r, i) * run_element(r, i);
-    return (partial){.total = squares};
+    return add_carefully(r, true);
 }
 
 static void norm2_finish(const rt_call *call, size_t output, const partial *whole)

@@ -4,14 +4,13 @@
 
 #include "kernels/op.h"
 
-static inline pair magnitude_step(pair so_far, vreal x, context about)
+static inline pair distance_step(pair so_far, vreal x, context about)
 {
-    (void)about;
-    so_far.first = vector_max(so_far.first, magnitude(x));
+    so_far.first = vector_max(so_far.first, magnitude(x - about.centre));
     return so_far;
 }
 
-PASS(magnitude, .first = MAXIMISES)
+PASS(distance, .first = MAXIMISES, .centred = true)
 
 /* Under this, squares that underflowed could matter: a panel's longest output has under 2^20. */
 #define SMALLEST_SQUARES (REAL_LIMIT(MIN) * 0x1p22F)
@@ -24,7 +23,7 @@ static inline vint squares_in_range(vreal squares)
 }
 
 /* For when not all totals are in range: marks those that are not truly zero. The totals are sums of
- * squares about the centres, or about 0 if that is NULL. Returns whether it marked any. */
+ * squares about the centres. Returns whether it marked any. */
 INLINE bool mark_lost_squares(const rt_panel *panel, summary *s, const real *centres)
 {
     real largest[PANEL + LANES];
@@ -33,11 +32,10 @@ INLINE bool mark_lost_squares(const rt_panel *panel, summary *s, const real *cen
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
         vreal squares = get(s->total + i);
         vint zero = squares == 0, doubtful = ~squares_in_range(squares);
-        if (centres)
-            doubtful &= ~(zero & (magnitude(get(centres + i)) >= SMALLEST_CENTRE));
+        doubtful &= ~(zero & (magnitude(get(centres + i)) >= SMALLEST_CENTRE));
         if (vector_any(doubtful & zero & present(panel, i))) {
             if (!scanned)
-                fold(&magnitude_pass, panel, largest, NULL, NULL);
+                fold(&distance_pass, panel, largest, NULL, centres);
             scanned = true;
             doubtful &= (get(largest + i) != 0) | ~zero;
         }

@@ -39,13 +39,24 @@ static partial total_partial(const rt_panel *panel, const summary *s, size_t i)
     return (partial){.total = s->total[i]};
 }
 
+/* In blocks, since long double has few bits to spare over a long run. */
+INLINE partial add_carefully(run r, bool squares)
+{
+    enum { BLOCK = 256 };
+    wide total = 0;
+    for (size_t begin = 0; begin < r.length && !isnan(total); begin += BLOCK) {
+        wide part = 0;
+        for (size_t i = begin, end = rt_min(begin + BLOCK, r.length); i < end; i++)
+            part += squares ? run_element(r, i) * run_element(r, i) : run_element(r, i);
+        total += part;
+    }
+    return (partial){.total = total};
+}
+
 static partial sum_careful(const rt_call *call, run r)
 {
     (void)call;
-    wide sum = 0;
-    for (size_t i = 0; i < r.length && !isnan(sum); i++)
-        sum += run_element(r, i);
-    return (partial){.total = sum};
+    return add_carefully(r, false);
 }
 
 static void add_totals(const rt_call *call, partial *into, const partial *next)
