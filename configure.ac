@@ -43,11 +43,6 @@ for another copy, pass --with-chartjs=/path/to/chart.min.js)])])
 AC_SUBST([CHARTJS])
 AC_SUBST([AM_DISTCHECK_CONFIGURE_FLAGS], ["--with-chartjs=$CHARTJS"])
 
-dnl Only `make check` needs these.
-PKG_CHECK_MODULES([CMOCKA], [cmocka], [],
-                  [AC_MSG_NOTICE([make check needs cmocka (libcmocka-dev)])])
-PKG_CHECK_MODULES([MPFR], [mpfr], [], [AC_MSG_NOTICE([make check needs MPFR (libmpfr-dev)])])
-
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AM_CONDITIONAL([WERROR], [test "x$enable_werror" = xyes])
 AM_CONDITIONAL([CROSS_COMPILING], [test "x$cross_compiling" = xyes])
