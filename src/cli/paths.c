@@ -52,10 +52,11 @@ bool rt_is_database(const char *path)
 
 bool rt_check_output(const rt_args *args, const char *output, rt_error *error)
 {
-    static const char *const suffixes[] = {"", "-wal", "-shm", RT_TOKEN_SUFFIX};
+    static const char *const suffixes[] = {"",         "-wal",  "-shm",
+                                           "-journal", "-lock", RT_TOKEN_SUFFIX};
     struct stat target, own;
     char *database = stat(output, &target) == 0 ? rt_database_path(args, error) : NULL;
-    bool clashes = exists_beside(output, "-wal") || exists_beside(output, RT_URL_SUFFIX);
+    bool clashes = false;
     for (size_t i = 0; database && i < RT_COUNT(suffixes); i++) {
         char *path = rt_path_with(database, suffixes[i]);
         clashes |=
@@ -63,8 +64,14 @@ bool rt_check_output(const rt_args *args, const char *output, rt_error *error)
         free(path);
     }
     free(database);
-    return !clashes || rt_fail(error, RT_ERROR_INVALID,
-                               "writing to %s would destroy a database in use", output);
+    if (clashes)
+        return rt_fail(error, RT_ERROR_INVALID, "writing to %s would destroy the database", output);
+    char *real = realpath(output, NULL);
+    bool in_use = real && (exists_beside(real, "-wal") || exists_beside(real, "-journal") ||
+                           exists_beside(real, RT_URL_SUFFIX));
+    free(real);
+    return !in_use || rt_fail(error, RT_ERROR_CONFLICT,
+                              "writing to %s would destroy a database in use", output);
 }
 
 bool rt_check_database_exists(const rt_args *args, rt_error *error)

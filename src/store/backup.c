@@ -11,25 +11,8 @@ static bool check_target(const rt_store *store, const char *path, rt_error *erro
     if (store->source == RT_SOURCE_EMPTY)
         return rt_fail(error, RT_ERROR_NOT_FOUND, "there is no database at %s", store->path);
     struct stat info;
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-        return rt_fail(error, RT_ERROR_INVALID, "cannot back up to %s: it is no regular file",
-                       path);
-    char *target = realpath(path, NULL);
-    if (!target)
-        return true;
-    static const char *const suffixes[] = {"", "-wal", "-shm", "-journal", "-lock"};
-    size_t length = strlen(store->path);
-    bool is_own = false;
-    for (size_t i = 0; i < RT_COUNT(suffixes) && strncmp(target, store->path, length) == 0; i++)
-        is_own |= strcmp(target + length, suffixes[i]) == 0;
-    /* SQLite would replay another database's journal into the copy. */
-    bool in_use = rt_disk_size(target, "-wal") >= 0 || rt_disk_size(target, "-journal") >= 0;
-    free(target);
-    if (is_own)
-        return rt_fail(error, RT_ERROR_INVALID, "cannot back up to %s: it is the database itself",
-                       path);
-    return !in_use ||
-           rt_fail(error, RT_ERROR_CONFLICT, "cannot back up to %s: it is a database in use", path);
+    return stat(path, &info) != 0 || S_ISREG(info.st_mode) ||
+           rt_fail(error, RT_ERROR_INVALID, "cannot back up to %s: it is no regular file", path);
 }
 
 static void copy_pages(rt_db *source, const char *temporary, const char *path)

@@ -304,8 +304,8 @@ def test_the_manual_and_the_completion_know_every_option(redtune):
 
 
 def test_no_command_overwrites_another_database(tuned, redtune):
-    for command in ("export", "backup"):
-        refused = redtune.run(command, "--server", tuned.url, "-o", tuned.program.db, status=2)
+    for command, status in (("export", 2), ("backup", 1)):
+        refused = redtune.run(command, "--server", tuned.url, "-o", tuned.program.db, status=status)
         assert "destroy" in refused.stderr
     for _ in range(2):
         redtune.run("backup", "--server", tuned.url, "idle.db")
