@@ -8,7 +8,8 @@ kernel_sources = src/kernels/element/f32.c src/kernels/element/f64.c src/kernels
 # Tracking variables through so much inlining would take a quarter of the build.
 kernel_flags = $(AM_CFLAGS) -fno-var-tracking
 EXTRA_DIST += src/kernels/instance.h src/kernels/types.h src/kernels/vector.h src/kernels/fold.h \
-	src/kernels/fold src/kernels/op.h src/kernels/op src/kernels/isa
+	src/kernels/fold src/kernels/panel.h src/kernels/short_rows.h \
+	src/kernels/op.h src/kernels/op src/kernels/isa
 
 noinst_LTLIBRARIES += libportable.la
 libcore_la_LIBADD += libportable.la

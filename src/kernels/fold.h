@@ -8,7 +8,7 @@
 
 INLINE void fold_any(const pass *p, const rt_panel *shared, fold_arrays arrays)
 {
-    const rt_panel panel = *shared; /* so that stores cannot seem to change it */
+    const rt_panel panel = in_any_form(shared);
     if (panel.inner > LANES)
         fold_wide(p, &panel, arrays);
     else if (panel.inner > 1)
@@ -18,17 +18,19 @@ INLINE void fold_any(const pass *p, const rt_panel *shared, fold_arrays arrays)
 }
 
 /* Fills whole vectors of the arrays that the pass uses; lanes past the last output hold nothing of
- * use. Where the compiler knows the panel's form, the same steps are inlined. */
+ * use. For short rows, the same steps are inlined. */
 INLINE void fold(const pass *p, const rt_panel *panel, real *first, real *second,
                  const real *centre)
 {
     const fold_arrays arrays = {first, second, centre};
-    if (form_of(panel) == RT_ANY_FORM)
-        p->fold_any(panel, first, second, centre);
-    else if (panel->form == RT_SHORT_ROW)
+    if (panel->form == RT_SHORT_ROW) {
         fold_narrow(p, panel, arrays, 1);
-    else
+    } else if (panel->form == RT_SHORT_ROWS) {
         fold_short_rows(p, panel, arrays);
+    } else {
+        const rt_panel copy = *panel; /* once its address is out, its form is no longer known */
+        p->fold_any(&copy, first, second, centre);
+    }
 }
 
 /* Defines NAME_pass from NAME_step and the rest of its members. */

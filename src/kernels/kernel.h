@@ -7,11 +7,12 @@
 enum {
     RT_PANEL_BYTES = 4096, /* a panel's outputs fill at most this much with one accumulator each */
     RT_MAX_LANES = 16,
-    RT_LONGEST_ONE_CHAIN = 256,
-    RT_ACCUMULATORS = 4, /* the chains of additions that share a chunk */
+    RT_LONGEST_SHORT = 4096,
+    RT_LONGEST_UNSEARCHED = 256, /* past it, an index is found by searching its row */
+    RT_ACCUMULATORS = 4,         /* the chains of additions that share a chunk */
 };
 
-/* A short row is one for which rt_is_one_chain. RT_SHORT_ROWS come in multiples of the lanes. */
+/* A short row is one for which rt_is_short. RT_SHORT_ROWS come in multiples of the lanes. */
 typedef enum { RT_ANY_FORM, RT_SHORT_ROW, RT_SHORT_ROWS } rt_form;
 
 /* A blocks x length x width part of the input, small enough to be read again from cache. Its
@@ -26,20 +27,24 @@ typedef struct {
     size_t chunk;
     bool scalar; /* take the careful path throughout */
     rt_form form;
+    size_t advance; /* RT_SHORT_ROWS: pitch parts the rows read abreast, and this one set from the
+                       next */
 } rt_panel;
+
+typedef void rt_reduce_fn(const rt_call *call, const rt_panel *panel);
 
 /* One op's functions. A partial is one output's state after part of its length. No output's bits
  * depend on the others in its panel. */
 typedef struct {
     /* Writes the outputs of a panel that holds their whole length. */
-    void (*reduce)(const rt_call *call, const rt_panel *panel);
+    rt_reduce_fn *reduce;
 
     /* The same, in a fraction of the time, for a panel of any number of short rows. */
-    void (*reduce_short_rows)(const rt_call *call, const rt_panel *rows);
+    rt_reduce_fn *reduce_short_rows;
 
     /* And for a call whose input is one short row. Returns false, having written nothing, where the
      * careful path is needed. */
-    bool (*reduce_short_row)(const rt_call *call, size_t length);
+    bool (*reduce_short_row)(const rt_call *call, size_t length, size_t chunk);
 
     /* Sets one partial for each output, or merges the panel into those of the rows before it. */
     void (*accumulate)(const rt_call *call, const rt_panel *panel, void *partials, bool first);
@@ -48,6 +53,9 @@ typedef struct {
      * unless the op is a map. */
     void (*conclude)(const rt_call *call, const rt_panel *panel, void *partials, size_t spans,
                      size_t stride);
+
+    /* A map's second pass, over part of one row. */
+    void (*map)(const rt_call *call, const rt_panel *panel, const void *partial);
 } rt_op_kernels;
 
 /* Every op, for one ISA and element type. */
@@ -57,9 +65,6 @@ typedef struct rt_kernels {
     size_t partial_size;
     double epsilon, wide_epsilon; /* of the vector accumulators, and of partials */
     rt_op_kernels ops[RT_OP_COUNT];
-
-    /* A map's second pass, over part of one row. */
-    void (*map)(const rt_call *call, const rt_panel *panel, const void *partial);
 
     /* Returns whether any byte is set. */
     unsigned (*read)(const void *data, size_t bytes);
@@ -88,11 +93,14 @@ static inline size_t rt_chain(size_t chunk, unsigned packing)
     return chain ? chain : 1;
 }
 
-/* A lone chain may be longer by the four additions that would have joined it to others. */
-static inline bool rt_is_one_chain(size_t length, size_t chunk, unsigned packing)
+/* A short output has its chains one after the other, and no chunks to join. The roundings that this
+ * saves afford it that many more chains, or a lone chain that much longer. */
+enum { RT_SPARE_ROUNDINGS = 4 };
+
+static inline bool rt_is_short(size_t length, size_t chunk, unsigned packing)
 {
-    return length - 1 < RT_LONGEST_ONE_CHAIN &&
-           (length - 1) >> packing < rt_chain(chunk, packing) + 4;
+    return length - 1 < RT_LONGEST_SHORT &&
+           (length - 1) >> packing < rt_chain(chunk, packing) * (1 + RT_SPARE_ROUNDINGS);
 }
 
 #endif

@@ -24,14 +24,7 @@ typedef struct {
     size_t length, stride, chunk;
 } run;
 
-/* For summarise and write, which a FLATTENED function must inline. clang flattens only direct
- * calls, and gcc refuses to force indirect ones. */
-#ifdef __clang__
-#define STAGE INLINE
-#else
-#define STAGE static
-#endif
-
+/* summarise and write must be INLINE, so that they are compiled for each form of panel. */
 typedef struct {
     /* Returns whether it marked any output. */
     bool (*summarise)(const rt_call *call, const rt_panel *panel, summary *s);
@@ -61,13 +54,13 @@ static inline wide run_element(run r, size_t i)
 /* The outputs from i on, of which a vector holds the first LANES. */
 static inline size_t outputs_from(const rt_panel *panel, size_t i)
 {
-    return form_of(panel) == RT_SHORT_ROWS ? LANES : outputs_of(panel) - i;
+    return panel->form == RT_SHORT_ROWS ? LANES : outputs_of(panel) - i;
 }
 
 /* The lanes of the vector at i that hold an output. */
 static inline vint present(const rt_panel *panel, size_t i)
 {
-    return first_lanes(outputs_from(panel, i));
+    return panel->form == RT_SHORT_ROWS ? ~(vint){0} : first_lanes(outputs_of(panel) - i);
 }
 
 /* Marks the doubtful outputs of the vector at i, and returns those that are present. */

@@ -126,7 +126,7 @@ static void map_tasks(const void *context, size_t begin, size_t end)
         size_t span = task % p->spans;
         rt_panel unit = unit_panel(p, p->first_unit + task / p->spans);
         rt_panel part = rows_of(p, unit, span * p->span, p->span);
-        p->kernels->map(p->call, &part, task_partials(p, task - span));
+        p->op->map(p->call, &part, task_partials(p, task - span));
     }
 }
 
@@ -187,16 +187,18 @@ static bool reduce_in_spans(plan *p, int threads)
     return true;
 }
 
-/* To an exact op a chunk only says how to read. Rows read side by side come slowly from memory once
- * they are long, which costs less than searching them for an index would. */
+/* To an exact op a chunk only says which rows are short, and how many rows of columns to read at a
+ * time. */
 static inline size_t chunk_of(const rt_problem *problem, const rt_config *config)
 {
     if (!rt_ops[problem->op].exact)
         return config->chunk;
     if (problem->shape.inner > 1)
         return rt_default_chunk(problem, config->variant);
-    bool finds_index = rt_ops[problem->op].output == RT_OUTPUT_INDEX;
-    return RT_ACCUMULATORS * (finds_index ? RT_LONGEST_ONE_CHAIN : RT_LONGEST_ONE_CHAIN / 4);
+    if (rt_ops[problem->op].output == RT_OUTPUT_INDEX &&
+        problem->shape.length > RT_LONGEST_UNSEARCHED)
+        return 1;
+    return RT_MAX_CHUNK;
 }
 
 __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const rt_config *config)
@@ -225,7 +227,7 @@ __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const r
         .scalar = config->variant->scalar || shape.length == 0,
     };
     if (shape.inner == 1 && !p.whole.scalar &&
-        rt_is_one_chain(shape.length, p.whole.chunk, rt_packing(p.kernels->lanes, 1))) {
+        rt_is_short(shape.length, p.whole.chunk, rt_packing(p.kernels->lanes, 1))) {
         rt_parallel_for(config->threads, shape.outer, reduce_short_rows, &p);
         return true;
     }
@@ -247,9 +249,10 @@ bool rt_reduce(const rt_call *call, const rt_config *config)
     const rt_kernels *kernels = config->variant->kernels[call->problem.dtype];
     const rt_shape shape = rt_reduced_runs(&call->problem);
     if (shape.outer == 1 && shape.inner == 1 && !config->variant->scalar &&
-        rt_is_one_chain(shape.length, chunk_of(&call->problem, config),
-                        rt_packing(kernels->lanes, 1)) &&
-        kernels->ops[call->problem.op].reduce_short_row(call, shape.length))
+        rt_is_short(shape.length, chunk_of(&call->problem, config),
+                    rt_packing(kernels->lanes, 1)) &&
+        kernels->ops[call->problem.op].reduce_short_row(call, shape.length,
+                                                        chunk_of(&call->problem, config)))
         return true;
     return reduce_panels(call, config);
 }

@@ -51,8 +51,9 @@ const rt_variant *rt_variant_find(const char *name)
 /* Roundings cost half an epsilon each, and the default tolerance affords this many. */
 enum { ROUNDINGS = 2 * (int)RT_DEFAULT_TOLERANCE };
 
-/* From this many bytes a row, each row of a chunk is a stream of its own to the prefetcher. */
-enum { WIDE_ROW_BYTES = 1024, WIDE_ROW_CHAIN = 4 };
+/* From this many bytes a row, each row of a chain is a stream of its own to the prefetcher. Memory
+ * wants one row at a time; a cache repays fewer joins. */
+enum { WIDE_ROW_BYTES = 256, BEYOND_CACHE_BYTES = 24 << 20 };
 
 static inline size_t columns_of(const rt_problem *problem)
 {
@@ -84,8 +85,9 @@ size_t rt_default_chunk(const rt_problem *problem, const rt_variant *variant)
     if (variant->scalar)
         return WELFORD_CHUNK;
     unsigned packing = packing_of(problem, variant);
-    size_t chain = has_wide_rows(problem) ? WIDE_ROW_CHAIN
-                                          : ROUNDINGS - roundings_beside_a_chain(problem, packing);
+    size_t chain = ROUNDINGS - roundings_beside_a_chain(problem, packing);
+    if (has_wide_rows(problem))
+        chain = rt_input_bytes(problem) < BEYOND_CACHE_BYTES ? 2 : 1;
     return (RT_ACCUMULATORS * chain) << packing;
 }
 

@@ -52,7 +52,9 @@ static rt_shape draw_shape(uint64_t *state)
         return (rt_shape){extent(state, 2), extent(state, 40), 200 + extent(state, 1500)};
     case 4:
         return (rt_shape){500 + extent(state, 1500), extent(state, 12), extent(state, 3)};
-    case 5:
+    case 5: /* enough to be read as streams */
+        return below(state, 2) ? (rt_shape){300 + extent(state, 600), 20 + extent(state, 280), 1}
+                               : (rt_shape){20 + extent(state, 30), 800 + extent(state, 3500), 1};
     case 6:
     case 7:
         return (rt_shape){extent(state, 5), extent(state, 3000), 1};

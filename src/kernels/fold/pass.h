@@ -27,6 +27,7 @@ typedef struct {
     enum { ADDS, MAXIMISES, MINIMISES } first; /* second always adds */
     bool paired;                               /* it uses second */
     bool centred;                              /* it uses centre */
+    bool bounds_itself; /* its step ignores lanes whose countdown has run out */
 } pass;
 
 /* Arrays of one value for each output, with a vector to spare. */
@@ -35,10 +36,12 @@ typedef struct {
     const real *centre;
 } fold_arrays;
 
-/* Only a form that the compiler knows is of use. */
-INLINE rt_form form_of(const rt_panel *panel)
+/* A copy that stores cannot seem to change, and whose form the compiler knows. */
+INLINE rt_panel in_any_form(const rt_panel *shared)
 {
-    return __builtin_constant_p(panel->form) ? panel->form : RT_ANY_FORM;
+    rt_panel panel = *shared;
+    panel.form = RT_ANY_FORM;
+    return panel;
 }
 
 INLINE pair nothing(const pass *p)

@@ -12,12 +12,12 @@ static inline pair place_step(pair so_far, vreal x, context about)
     return so_far;
 }
 
-PASS(place, .first = MAXIMISES, .centred = true)
+PASS(place, .first = MAXIMISES, .centred = true, .bounds_itself = true)
 
 /* A search stops halfway on average, but mispredicts when it does. */
 static inline bool searches(size_t length, size_t inner)
 {
-    return inner == 1 && length > RT_LONGEST_ONE_CHAIN;
+    return inner == 1 && length > RT_LONGEST_UNSEARCHED;
 }
 
 /* The first place of a value that the row has, but not before `place`. */
@@ -40,7 +40,7 @@ static size_t search(const element *row, size_t length, size_t place, real value
     }
 }
 
-STAGE bool argmax_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+INLINE bool argmax_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     bool marked = extreme_summarise(call, panel, s);
     if (!searches(panel->length, panel->inner))
@@ -65,10 +65,12 @@ static void argmax_finish(const rt_call *call, size_t output, const partial *who
     memcpy((char *)call->out + output * sizeof index, &index, sizeof index);
 }
 
-STAGE void argmax_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void argmax_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
-    typedef int32_t vi32 __attribute__((vector_size(LANES * sizeof(int32_t))));
-    typedef int64_t vi64 __attribute__((vector_size(LANES * sizeof(int64_t))));
+    enum { INDEXES = VECTOR_BYTES / sizeof(int64_t) }; /* in a vector */
+    typedef int32_t vplaces __attribute__((vector_size(LANES * sizeof(int32_t))));
+    typedef int32_t vi32 __attribute__((vector_size(INDEXES * sizeof(int32_t))));
+    typedef int64_t vi64 __attribute__((vector_size(VECTOR_BYTES)));
     const size_t outputs = outputs_of(panel);
     if (searches(panel->length, panel->inner)) {
         for (size_t i = 0; i < outputs; i++)
@@ -77,9 +79,22 @@ STAGE void argmax_write(const rt_call *call, const rt_panel *panel, const summar
     }
     for (size_t i = 0; i < outputs; i += LANES) {
         vreal places = splat_count(panel->length) - vector_max(get(s->detail + i), splat(0));
-        vi64 indexes = __builtin_convertvector(__builtin_convertvector(places, vi32), vi64);
-        store_lanes((char *)call->out + (panel->output + i) * sizeof(int64_t), &indexes,
-                    sizeof(int64_t), outputs_from(panel, i));
+        union {
+            vplaces all;
+            vi32 parts[LANES / INDEXES];
+        } narrow = {__builtin_convertvector(places, vplaces)};
+        vi64 indexes[LANES / INDEXES];
+        UNROLLED
+        for (size_t part = 0; part < LANES / INDEXES; part++)
+            indexes[part] = __builtin_convertvector(narrow.parts[part], vi64);
+        char *to = (char *)call->out + (panel->output + i) * sizeof(int64_t);
+        if (outputs_from(panel, i) < LANES) {
+            store_lanes(to, indexes, sizeof(int64_t), outputs_from(panel, i));
+            break;
+        }
+        UNROLLED
+        for (size_t part = 0; part < LANES / INDEXES; part++)
+            memcpy(to + part * sizeof(vi64), &indexes[part], sizeof(vi64));
     }
 }
 

@@ -30,17 +30,23 @@ static inline vint off_centre(const summary *s, size_t i, vreal offset, real par
 }
 
 /* The mean of a sample is seldom too far off. A shorter row is as quickly read twice. */
-enum { SAMPLE = 64, SHORTEST_TO_GUESS = 160 };
+enum { SAMPLE = 64, SHORTEST_TO_GUESS = 160, SIGNS = 32 };
+
+/* How many of the first SIGNS elements are above 0, or with a sign of -1 below it. */
+static inline int count_signs(const element *row, real sign)
+{
+    uint32_t found = 0;
+    UNROLLED
+    for (size_t i = 0; i < SIGNS; i += LANES)
+        found |= vector_bits(sign > 0 ? load(row + i) > 0 : load(row + i) < 0) << i;
+    return __builtin_popcount(found);
+}
 
 static inline bool mostly_one_sign(const element *row)
 {
-    enum { SIGNS = 32, FEW = 3 };
-    uint32_t negative = 0;
-    UNROLLED
-    for (size_t i = 0; i < SIGNS; i += LANES)
-        negative |= vector_bits(load(row + i) < 0) << i;
-    int count = __builtin_popcount(negative);
-    return count <= FEW || count >= SIGNS - FEW;
+    enum { EXCEPTIONS = 3 };
+    int negative = count_signs(row, -1);
+    return negative <= EXCEPTIONS || negative >= SIGNS - EXCEPTIONS;
 }
 
 static inline vreal sample_mean(const packed *k, const element *row)
@@ -51,9 +57,9 @@ static inline vreal sample_mean(const packed *k, const element *row)
 }
 
 /* Each row's centre is guessed as the row is reached, so that memory is read in order. */
-FLATTENED void start_rows(const rt_panel *shared, summary *s)
+FLATTENED void start_rows(rt_panel panel, summary *s)
 {
-    const rt_panel panel = *shared;
+    panel.form = RT_ANY_FORM;
     const packed k = pack(&panel, 1);
     const element *at = panel.data;
     for (size_t row = 0; row < panel.blocks; row++, at += panel.pitch) {
@@ -70,21 +76,35 @@ FLATTENED void start_rows(const rt_panel *shared, summary *s)
     }
 }
 
-/* A few elements seldom have a mean near 0, so they start at their mean. More start at 0, and many
- * where their first ones suggest, if that is clearly not 0. Returns whether any centre is not 0. */
-INLINE bool guess_centres(const rt_panel *panel, summary *s)
+/* Where outputs start. A few elements seldom have a mean near 0, so they start at their mean. More
+ * start at 0, and many where their first ones suggest, if that is clearly not 0. */
+typedef enum { AT_MEAN, AT_ZERO, BY_COLUMN_SAMPLE, BY_ROW_SAMPLE } start;
+
+INLINE start start_of(const rt_panel *panel)
 {
-    enum { FEW = 32, MANY = 4 * SAMPLE };
+    enum { FEW = SIGNS, MANY = 4 * SAMPLE };
+    if (panel->length < FEW)
+        return AT_MEAN;
+    if (panel->inner > 1)
+        return panel->length < MANY ? AT_ZERO : BY_COLUMN_SAMPLE;
+    bool is_short = panel->form != RT_ANY_FORM ||
+                    rt_is_short(panel->length, panel->chunk, rt_packing(LANES, 1));
+    return is_short || panel->length < SHORTEST_TO_GUESS ? AT_ZERO : BY_ROW_SAMPLE;
+}
+
+/* Returns whether any centre is not 0. */
+INLINE bool place_centres(const rt_panel *panel, summary *s, start where)
+{
     const size_t outputs = outputs_of(panel);
-    if (panel->length < FEW) {
+    if (where == AT_MEAN) {
         fold(&sum_pass, panel, s->centre, NULL, NULL);
         for (size_t i = 0; i < outputs; i += LANES)
             put(s->centre + i, get(s->centre + i) * (1 / splat_count(panel->length)));
         return true;
     }
-    if (panel->length < MANY || panel->inner == 1) {
+    if (where == AT_ZERO) {
         for (size_t i = 0; i < outputs; i += LANES)
-            put(s->centre + i, splat(0));
+            put(s->centre + i, vector_held(splat(0))); /* or the loop becomes a call to memset */
         return false;
     }
     rt_panel sample = *panel;
@@ -100,38 +120,62 @@ INLINE bool guess_centres(const rt_panel *panel, summary *s)
     return vector_any(moved);
 }
 
-STAGE bool moments_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+/* Whether every output, had it started at 0, would surely have moved to where it is now. */
+INLINE bool all_far_from_zero(const rt_panel *panel, const summary *s)
+{
+    vint near = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
+        vreal square = get(s->centre + i) * get(s->centre + i);
+        vint far = (square * (splat_count(panel->length) * (real)3.9) > get(s->total + i)) &
+                   (square > 0x1p-80F) & (square < 0x1p80F);
+        near |= ~far & present(panel, i);
+    }
+    return !vector_any(near);
+}
+
+/* Moves the centres that are too far off, unless that is over. Returns whether there were any. */
+INLINE bool move_centres(const rt_panel *panel, summary *s, int moves, vint *outside)
 {
     /* The second move ends on the number nearest the mean, and no element is nearer than that. */
     enum { MOST_MOVES = 2 };
-    (void)call;
-    const size_t outputs = outputs_of(panel);
     const vreal share = 1 / splat_count(panel->length);
-    const bool long_rows = form_of(panel) == RT_ANY_FORM && panel->inner == 1 &&
-                           panel->length >= SHORTEST_TO_GUESS &&
-                           !rt_is_one_chain(panel->length, panel->chunk, rt_packing(LANES, 1));
-    const bool centred = !long_rows && guess_centres(panel, s);
-    for (int moves = 0;; moves++) {
+    vint moved = {0};
+    for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
+        vreal centre = get(s->centre + i), offset = get(s->detail + i) * share;
+        vint move = off_centre(s, i, offset, 4);
+        /* A guess much larger than the mean would lend the mean its own roundings. */
+        if (moves == 0)
+            move |= magnitude(centre) > (real)1.5 * magnitude(centre + offset);
+        if (moves < MOST_MOVES)
+            put(s->centre + i, choose(move, centre + offset, centre));
+        moved |= move & present(panel, i);
+        *outside |= ~squares_in_range(get(s->total + i)) & present(panel, i);
+    }
+    return moves < MOST_MOVES && vector_any(moved);
+}
+
+INLINE bool moments_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+{
+    (void)call;
+    const start where = start_of(panel);
+    /* Outputs that will all move from 0 get to the same bits sooner by starting at their means. */
+    bool hunch = where == AT_ZERO && panel->form != RT_SHORT_ROW &&
+                 (count_signs(panel->data, 1) == SIGNS || count_signs(panel->data, -1) == SIGNS);
+    bool centred = where != BY_ROW_SAMPLE && place_centres(panel, s, hunch ? AT_MEAN : where);
+    for (int moves = hunch;; hunch = false) {
         if (centred || moves > 0)
             fold(&moments_pass, panel, s->detail, s->total, s->centre);
-        else if (long_rows)
-            start_rows(panel, s);
+        else if (where == BY_ROW_SAMPLE)
+            start_rows(*panel, s);
         else
             fold(&raw_moments_pass, panel, s->detail, s->total, NULL);
-        vint moved = {0}, outside = {0};
-        for (size_t i = 0; i < outputs; i += LANES) {
-            vreal centre = get(s->centre + i), offset = get(s->detail + i) * share;
-            vint move = off_centre(s, i, offset, 4), exists = present(panel, i);
-            /* A guess much larger than the mean would lend the mean its own roundings. */
-            if (moves == 0)
-                move |= magnitude(centre) > (real)1.5 * magnitude(centre + offset);
-            if (moves < MOST_MOVES)
-                put(s->centre + i, choose(move, centre + offset, centre));
-            moved |= move & exists;
-            outside |= ~squares_in_range(get(s->total + i)) & exists;
-        }
-        if (moves == MOST_MOVES || !vector_any(moved))
+        vint outside = {0};
+        if (hunch && !all_far_from_zero(panel, s)) {
+            centred = place_centres(panel, s, AT_ZERO);
+            moves = 0;
+        } else if (!move_centres(panel, s, moves++, &outside)) {
             return vector_any(outside) && mark_lost_squares(panel, s, s->centre);
+        }
     }
 }
 

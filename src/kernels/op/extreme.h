@@ -28,7 +28,7 @@ PASS(max, .first = MAXIMISES, .paired = true)
 
 PASS(min, .first = MINIMISES, .paired = true)
 
-STAGE bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+INLINE bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     if (seeks_least(call))
         fold(&min_pass, panel, s->centre, s->total, NULL);
@@ -40,7 +40,7 @@ STAGE bool extreme_summarise(const rt_call *call, const rt_panel *panel, summary
     return vector_any(marked);
 }
 
-STAGE void extreme_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void extreme_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         store_results(call->out, panel->output + i, get(s->centre + i), outputs_from(panel, i));
@@ -62,7 +62,7 @@ static void extreme_merge(const rt_call *call, partial *into, const partial *nex
     }
 }
 
-static partial extreme_careful(const rt_call *call, run r)
+OUT_OF_LINE partial extreme_careful(const rt_call *call, run r)
 {
     partial best = {.centre = seeks_least(call) ? INFINITY : -INFINITY};
     for (size_t i = 0; i < r.length && !isnan(best.centre); i++)

@@ -42,7 +42,7 @@ static void group_norm_map(const rt_call *call, const rt_panel *panel, const par
     normalise_part(call, panel->output, whole, panel->start, panel->start + panel->length);
 }
 
-STAGE void group_norm_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void group_norm_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     real scales[PANEL + LANES], shifts[PANEL + LANES];
     vint any_outside = {0};
@@ -56,7 +56,7 @@ STAGE void group_norm_write(const rt_call *call, const rt_panel *panel, const su
         any_outside |= ~inside & present(panel, i);
     }
     const norms each = {s->centre, scales, shifts};
-    if (form_of(panel) == RT_SHORT_ROW)
+    if (panel->form == RT_SHORT_ROW)
         normalise_inline(call, panel->output, 1, 0, panel->length, each);
     else
         normalise(call, panel->output, panel->blocks, 0, panel->length, each);

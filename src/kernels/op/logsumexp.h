@@ -14,14 +14,14 @@ static inline pair exp_step(pair so_far, vreal x, context about)
 
 PASS(exp, .first = ADDS, .centred = true)
 
-STAGE bool logsumexp_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+INLINE bool logsumexp_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     bool marked = extreme_summarise(call, panel, s);
     fold(&exp_pass, panel, s->detail, NULL, s->centre);
     return marked;
 }
 
-STAGE void logsumexp_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void logsumexp_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
         vreal top = get(s->centre + i);
@@ -37,7 +37,7 @@ static partial logsumexp_partial(const rt_panel *panel, const summary *s, size_t
     return (partial){.centre = s->centre[i], .total = isfinite(s->centre[i]) ? s->detail[i] : 0};
 }
 
-static partial logsumexp_careful(const rt_call *call, run r)
+OUT_OF_LINE partial logsumexp_careful(const rt_call *call, run r)
 {
     partial sum = {.centre = extreme_careful(call, r).centre};
     for (size_t i = 0; i < r.length && isfinite(sum.centre); i++)

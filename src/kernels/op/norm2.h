@@ -14,7 +14,7 @@ static inline pair norm2_step(pair so_far, vreal x, context about)
 
 PASS(norm2, .first = ADDS)
 
-STAGE bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+INLINE bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     static const real zeros[PANEL + LANES];
     (void)call;
@@ -25,14 +25,14 @@ STAGE bool norm2_summarise(const rt_call *call, const rt_panel *panel, summary *
     return vector_any(outside) && mark_lost_squares(panel, s, zeros);
 }
 
-STAGE void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void norm2_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES)
         store_results(call->out, panel->output + i, vector_sqrt(get(s->total + i)),
                       outputs_from(panel, i));
 }
 
-static partial norm2_careful(const rt_call *call, run r)
+OUT_OF_LINE partial norm2_careful(const rt_call *call, run r)
 {
     (void)call;
     return add_carefully(r, true);

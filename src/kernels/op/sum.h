@@ -13,7 +13,7 @@ static inline pair sum_step(pair so_far, vreal x, context about)
 
 PASS(sum, .first = ADDS)
 
-STAGE bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
+INLINE bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
 {
     (void)call;
     fold(&sum_pass, panel, s->total, NULL, NULL);
@@ -23,7 +23,7 @@ STAGE bool sum_summarise(const rt_call *call, const rt_panel *panel, summary *s)
     return vector_any(marked);
 }
 
-STAGE void sum_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void sum_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     for (size_t i = 0, outputs = outputs_of(panel); i < outputs; i += LANES) {
         vreal sums = get(s->total + i);
@@ -53,7 +53,7 @@ INLINE partial add_carefully(run r, bool squares)
     return (partial){.total = total};
 }
 
-static partial sum_careful(const rt_call *call, run r)
+OUT_OF_LINE partial sum_careful(const rt_call *call, run r)
 {
     (void)call;
     return add_carefully(r, false);

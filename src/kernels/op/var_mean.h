@@ -42,7 +42,7 @@ OUT_OF_LINE void var_mean_finish(const rt_call *call, size_t output, const parti
         store_result(call->mean, output, whole->centre + whole->centre_low);
 }
 
-STAGE void var_mean_write(const rt_call *call, const rt_panel *panel, const summary *s)
+INLINE void var_mean_write(const rt_call *call, const rt_panel *panel, const summary *s)
 {
     const size_t outputs = outputs_of(panel);
     const double freedom = (double)(int32_t)panel->length - call->correction;

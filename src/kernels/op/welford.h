@@ -30,7 +30,7 @@ static partial welford_chunk(run r, size_t begin, size_t count)
     return moments;
 }
 
-static partial welford(const rt_call *call, run r)
+OUT_OF_LINE partial welford(const rt_call *call, run r)
 {
     partial levels[64];
     size_t depth = 0;
