@@ -32,6 +32,9 @@ class CArray(ctypes.Structure):
 
 
 def redtune(op: str, x: Array) -> Optional[Call]:
+    # The limits are timed on redtune's own copy of the data, since speed varies with its pages.
+    if op in ("read", "copy"):
+        return read(x) if op == "read" else copy(x)
     function = getattr(library(".libs/libredtune.so"), "redtune_" + op.removesuffix("_into"))
     array = CArray(x.ctypes.data, DTYPES[x.dtype.name], *x.shape)
     shape = x.shape[::2]
@@ -65,14 +68,14 @@ def redtune(op: str, x: Array) -> Optional[Call]:
     return group_norm if "group_norm" in op else var_mean if op == "var_mean" else reduce
 
 
-def read(op: str, x: Array) -> Optional[Call]:
+def read(x: Array) -> Call:
     function = library("bench/kernels/.libs/baselines.so").plain_read
     function.restype = None
     arguments = ctypes.c_void_p(x.ctypes.data), ctypes.c_size_t(x.nbytes)
     return lambda: function(*arguments)
 
 
-def copy(op: str, x: Array) -> Optional[Call]:
+def copy(x: Array) -> Call:
     function = library("bench/kernels/.libs/baselines.so").plain_copy
     function.restype = None
     out = np.ones_like(x)
@@ -155,8 +158,6 @@ def numba(op: str, x: Array) -> Optional[Call]:
 
 
 CONTENDERS: dict[str, Callable[[str, Array], Optional[Call]]] = {
-    "read": read,
-    "copy": copy,
     "redtune": redtune,
     "Numba": numba,
     "JAX": jax,

@@ -12,7 +12,7 @@ OPS = ["var_mean", "sum", "norm2", "max", "argmax", "logsumexp"]
 PEERS = ["Numba", "JAX", "NumPy", "PyTorch", "torch.compile"]
 SHAPES = (
     "1x65537x1 1x1000003x1 7x300007x1 4099x768x1 60001x61x1 300007x12x1 1x4001x700 31x3001x24 "
-    "1x1000003x3 31x2000003x1 700001x50x1 2x20011x900"
+    "1x1000003x3 31x2000003x1 50001x1500x1 700001x50x1 2x20011x900"
 ).split()
 
 
@@ -54,7 +54,7 @@ def plot(results: dict[str, Cells], path: str) -> None:
 
 
 def peers(options: argparse.Namespace) -> None:
-    plan = {"read": ["sum"], "redtune": OPS} | {name: OPS for name in PEERS}
+    plan = {"redtune": ["read", *OPS]} | {name: OPS for name in PEERS}
     results = {
         shape: measure(make_data(parse_shape(shape), "f32", options.offset), plan, options.rounds)
         for shape in options.shapes
@@ -73,7 +73,7 @@ def peers(options: argparse.Namespace) -> None:
             f"{op}: microseconds (error in epsilons)",
             ["shape", "plain read", *names],
             (
-                [shape, f"{cells['sum']['read'].seconds * 1e6:.0f}"]
+                [shape, f"{cells['read']['redtune'].seconds * 1e6:.0f}"]
                 + [
                     f"{c.seconds * 1e6:.0f} ({c.error:.1f})" if (c := cells[op].get(name)) else ""
                     for name in names
@@ -100,23 +100,23 @@ def limit(options: argparse.Namespace) -> None:
     rows = []
     for dtype, outer in (("f32", 31), ("f64", 17), ("f16", 61), ("bf16", 61)):
         x = make_data((outer, 2000003, 1), dtype, options.offset)
-        cells = measure(x, {"read": ["sum"], "redtune": ops}, 2 * options.rounds, judged=False)
-        read = cells["sum"]["read"].seconds
+        cells = measure(x, {"redtune": ["read", *ops]}, 2 * options.rounds, judged=False)
+        read = cells["read"]["redtune"].seconds
         shares = [f"{read / cells[op]['redtune'].seconds:.0%}" for op in ops]
         rows.append([f"{dtype} {outer}x2000003", f"{x.nbytes / read / 1e9:.1f}", *shares])
     table("Long rows, as a share of the plain read", ["", "read, GB/s", *ops], rows)
 
 
 def group_norm(options: argparse.Namespace) -> None:
-    plan = {"copy": ["group_norm_into"], "redtune": ["group_norm_into", "group_norm"]}
+    plan = {"redtune": ["copy", "group_norm_into", "group_norm"]}
     plan |= {mode: ["group_norm"] for mode in PEERS[-2:]}
     cells = measure(make_data((1, 32, 128**3), "f32", options.offset), plan, 2 * options.rounds)
     table(
         "group_norm of (1, 32, 128^3) in 32 groups",
         ["", "output", "ms", "largest error"],
         (
-            [name, "reused" if op.endswith("into") else "allocated", f"{cell.seconds * 1e3:.1f}"]
-            + ["" if name == "copy" else f"{cell.error:.1e}"]
+            [op if op == "copy" else name, "allocated" if op == "group_norm" else "reused"]
+            + [f"{cell.seconds * 1e3:.1f}", "" if op == "copy" else f"{cell.error:.1e}"]
             for op in cells
             for name, cell in cells[op].items()
         ),

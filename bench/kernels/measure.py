@@ -22,9 +22,7 @@ class Cell:
 
 
 Cells = dict[str, dict[str, Cell]]  # by op, then by contender
-worker = cache(lambda name: Worker())
-# The limits are timed on redtune's own copy of the data, since speed varies with its pages.
-HOSTS = {"read": "redtune", "copy": "redtune"}
+worker = cache(Worker)
 
 
 def make_data(shape: Shape, dtype: str, offset: float) -> Array:
@@ -55,7 +53,7 @@ def measure(x: Array, plan: dict[str, list[str]], rounds: int, judged: bool = Tr
         np.save(path, x)
         for _ in range(rounds):
             for name, ops in plan.items():
-                for op, timing in worker(HOSTS.get(name, name)).time(path, name, ops).items():
+                for op, timing in worker(name).time(path, ops).items():
                     cell = cells.setdefault(op, {}).setdefault(name, Cell(np.inf, np.nan))
                     cell.seconds = min(cell.seconds, timing.seconds)
                     if judged and timing.output is not None and timing.output.dtype != object:
