@@ -195,8 +195,10 @@ static inline size_t chunk_of(const rt_problem *problem, const rt_config *config
         return config->chunk;
     if (problem->shape.inner > 1)
         return rt_default_chunk(problem, config->variant);
-    if (rt_ops[problem->op].output == RT_OUTPUT_INDEX &&
-        problem->shape.length > RT_LONGEST_UNSEARCHED)
+    /* A row that is read alone needs four chains of its own to hide their latency. */
+    enum { MANY_ROWS = 256 };
+    bool few_or_searched = problem->shape.outer < MANY_ROWS || rt_ops[problem->op].output == RT_OUTPUT_INDEX;
+    if (few_or_searched && problem->shape.length > RT_LONGEST_UNSEARCHED)
         return 1;
     return RT_MAX_CHUNK;
 }
@@ -226,7 +228,7 @@ __attribute__((noinline)) static bool reduce_panels(const rt_call *call, const r
         .chunk = chunk_of(problem, config),
         .scalar = config->variant->scalar || shape.length == 0,
     };
-    if (shape.inner == 1 && !p.whole.scalar &&
+    if (shape.inner == 1 && shape.outer > p.kernels->lanes && !p.whole.scalar &&
         rt_is_short(shape.length, p.whole.chunk, rt_packing(p.kernels->lanes, 1))) {
         rt_parallel_for(config->threads, shape.outer, reduce_short_rows, &p);
         return true;
@@ -249,10 +251,9 @@ bool rt_reduce(const rt_call *call, const rt_config *config)
     const rt_kernels *kernels = config->variant->kernels[call->problem.dtype];
     const rt_shape shape = rt_reduced_runs(&call->problem);
     if (shape.outer == 1 && shape.inner == 1 && !config->variant->scalar &&
-        rt_is_short(shape.length, chunk_of(&call->problem, config),
+        rt_is_one_chain(shape.length, chunk_of(&call->problem, config),
                     rt_packing(kernels->lanes, 1)) &&
-        kernels->ops[call->problem.op].reduce_short_row(call, shape.length,
-                                                        chunk_of(&call->problem, config)))
+        kernels->ops[call->problem.op].reduce_short_row(call, shape.length))
         return true;
     return reduce_panels(call, config);
 }

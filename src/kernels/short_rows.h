@@ -17,7 +17,7 @@ INLINE bool reduce_known_form(const op *o, const rt_call *call, const rt_panel p
     return true;
 }
 
-INLINE bool reduce_short_row(const op *o, const rt_call *call, size_t length, size_t chunk)
+INLINE bool reduce_short_row(const op *o, const rt_call *call, size_t length)
 {
     return reduce_known_form(o, call,
                              (rt_panel){.data = call->data,
@@ -27,7 +27,6 @@ INLINE bool reduce_short_row(const op *o, const rt_call *call, size_t length, si
                                         .width = 1,
                                         .pitch = length,
                                         .inner = 1,
-                                        .chunk = chunk,
                                         .form = RT_SHORT_ROW});
 }
 
