@@ -23,11 +23,11 @@
     {                                                                                              \
         reduce_short_rows(RT_OP_##id, RT_OUTPUT_##output, &name##_op, name##_reduce, call, rows);  \
     }                                                                                              \
-    FLATTENED bool name##_short_row(const rt_call *call, size_t length)              \
+    FLATTENED bool name##_short_row(const rt_call *call, size_t length)                            \
     {                                                                                              \
         if (call->problem.op != RT_OP_##id)                                                        \
             __builtin_unreachable();                                                               \
-        return reduce_short_row(&name##_op, call, length);                                  \
+        return reduce_short_row(&name##_op, call, length);                                         \
     }                                                                                              \
     FLATTENED void name##_accumulate(const rt_call *call, const rt_panel *panel, void *partials,   \
                                      bool first)                                                   \

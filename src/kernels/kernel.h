@@ -12,7 +12,8 @@ enum {
     RT_ACCUMULATORS = 4,         /* the chains of additions that share a chunk */
 };
 
-/* A short row is one for which rt_is_short. RT_SHORT_ROWS come in multiples of the lanes, and an RT_SHORT_ROW is also one chain. */
+/* A short row is one for which rt_is_short. RT_SHORT_ROWS come in multiples of the lanes, and an
+ * RT_SHORT_ROW is also one chain. */
 typedef enum { RT_ANY_FORM, RT_SHORT_ROW, RT_SHORT_ROWS } rt_form;
 
 /* A blocks x length x width part of the input, small enough to be read again from cache. Its
@@ -42,8 +43,8 @@ typedef struct {
     /* The same, in a fraction of the time, for a panel of any number of short rows. */
     rt_reduce_fn *reduce_short_rows;
 
-    /* And for a call whose input is an RT_SHORT_ROW. Returns false, having written nothing, where the
-     * careful path is needed. */
+    /* And for a call whose input is an RT_SHORT_ROW. Returns false, having written nothing, where
+     * the careful path is needed. */
     bool (*reduce_short_row)(const rt_call *call, size_t length);
 
     /* Sets one partial for each output, or merges the panel into those of the rows before it. */
@@ -105,7 +106,8 @@ static inline bool rt_is_short(size_t length, size_t chunk, unsigned packing)
 
 static inline bool rt_is_one_chain(size_t length, size_t chunk, unsigned packing)
 {
-    return length - 1 < RT_LONGEST_SHORT && (length - 1) >> packing < rt_chain(chunk, packing) + RT_SPARE_ROUNDINGS;
+    return length - 1 < RT_LONGEST_SHORT &&
+           (length - 1) >> packing < rt_chain(chunk, packing) + RT_SPARE_ROUNDINGS;
 }
 
 #endif

@@ -197,7 +197,8 @@ static inline size_t chunk_of(const rt_problem *problem, const rt_config *config
         return rt_default_chunk(problem, config->variant);
     /* A row that is read alone needs four chains of its own to hide their latency. */
     enum { MANY_ROWS = 256 };
-    bool few_or_searched = problem->shape.outer < MANY_ROWS || rt_ops[problem->op].output == RT_OUTPUT_INDEX;
+    bool few_or_searched =
+        problem->shape.outer < MANY_ROWS || rt_ops[problem->op].output == RT_OUTPUT_INDEX;
     if (few_or_searched && problem->shape.length > RT_LONGEST_UNSEARCHED)
         return 1;
     return RT_MAX_CHUNK;
@@ -252,7 +253,7 @@ bool rt_reduce(const rt_call *call, const rt_config *config)
     const rt_shape shape = rt_reduced_runs(&call->problem);
     if (shape.outer == 1 && shape.inner == 1 && !config->variant->scalar &&
         rt_is_one_chain(shape.length, chunk_of(&call->problem, config),
-                    rt_packing(kernels->lanes, 1)) &&
+                        rt_packing(kernels->lanes, 1)) &&
         kernels->ops[call->problem.op].reduce_short_row(call, shape.length))
         return true;
     return reduce_panels(call, config);

@@ -29,7 +29,8 @@ INLINE packed pack(const rt_panel *panel, size_t inner)
                     .packing = packing,
                     .last = last,
                     .chain = chain,
-                    .one_chain = panel->form == RT_SHORT_ROW || !is_short || rt_is_one_chain(panel->length, panel->chunk, packing),
+                    .one_chain = panel->form == RT_SHORT_ROW || !is_short ||
+                                 rt_is_one_chain(panel->length, panel->chunk, packing),
                     .quarter = is_short ? 0 : (last - (inner > 1)) / FOUR,
                     .rows = splat_count((size_t)1 << packing),
                     .countdown = countdown,
