@@ -6,10 +6,14 @@
 
 /* In bytes that a sum reads from cache meanwhile: starting a team at all, and each thread of it. */
 enum { TEAM_COST = 272 << 10, THREAD_COST = 12 << 10 };
+enum { SHORT_LENGTH = 64 };
 
 static int default_threads(const rt_problem *problem, const rt_resources *resources)
 {
     size_t bytes = rt_input_bytes(problem), work = bytes * rt_ops[problem->op].cost;
+    /* Short outputs take about as long again to finish. */
+    if (rt_reduced_runs(problem).length < SHORT_LENGTH)
+        work *= 2;
     /* Beyond a core's own cache a byte takes about twice as long, and more cores bring more. */
     if (bytes > resources->l2_bytes)
         work += bytes;
