@@ -124,7 +124,7 @@ class Retiming:
         self.calls = [math.ceil(0.002 / arena.run(index, 1)) for index in self.field]
         self.samples: list[list[float]] = [[] for _ in self.field]
         self.add(rounds=5)
-        best = min(map(min, self.samples))
+        best = min(min(times) for times in self.samples)
         self.field = [index for index in self.field if min(self.samples[index]) < 1.5 * best]
 
     def add(self, rounds: int) -> None:
