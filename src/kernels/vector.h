@@ -7,10 +7,17 @@
 
 #include <math.h>
 
+/* Under a sanitizer or an emulation, forcing all this inline would take minutes to compile. */
+#ifdef RT_QUICK_BUILD
+#define INLINE static inline
+#define FLATTENED static __attribute__((noinline))
+#define UNROLLED
+#else
 #define INLINE static inline __attribute__((always_inline))
-#define OUT_OF_LINE static __attribute__((noinline))
 #define FLATTENED static __attribute__((flatten, noinline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#endif
+#define OUT_OF_LINE static __attribute__((noinline))
 
 /* Bytes, because a caller's pointer may have any alignment. */
 typedef struct {
