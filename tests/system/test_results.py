@@ -43,7 +43,8 @@ def test_another_machines_result_is_kept_but_not_used(api):
     retuned = api.run(stale=True)
     assert [p["shape"] for p in api.problems(retuned)] == ["1x4096x1"]
     assert api.best("4096")["source"] == "tuned"
-    assert api.run(stale=True)["message"].startswith("nothing is stale")
+    message = api.run(stale=True)["message"]
+    assert message == "nothing is stale under this tolerance, cache mode and thread cap"
 
 
 def test_other_conditions_are_kept_apart(api, central):
